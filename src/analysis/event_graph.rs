@@ -1,0 +1,209 @@
+//! The graph of what caused what, walked by petgraph without ever being built.
+//!
+//! Its nodes are fires and its edges are charge events. With the log indexed by neuron, the edges at a
+//! fire follow from its neuron's synapses and a binary search for each.
+
+use std::ops::RangeInclusive;
+
+use petgraph::visit::{Bfs, GraphBase, IntoNeighbors, VisitMap, Visitable};
+use serde::{Deserialize, Serialize};
+
+use crate::network::{Groups, Network, NeuronIndex, SynapseIndex, Tick};
+use crate::sim::{Fire, Pulse, Trial};
+
+/// Which arrivals count as causes of a fire.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Causes {
+    /// Every arrival since the neuron's previous fire, inhibitory ones too
+    #[default]
+    All,
+    /// Those with a weight above 0
+    Excitatory,
+    /// Those with a weight above 0 that arrive in the tick of the fire
+    Trigger,
+}
+
+impl Causes {
+    fn admits(self, weight: f64) -> bool {
+        self == Self::All || weight > 0.0
+    }
+}
+
+/// A charge event, with the fire that sent it and the fire that it helped to cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Link {
+    pub cause: Fire,
+    pub synapse: SynapseIndex,
+    pub effect: Fire,
+}
+
+pub struct EventGraph<'a> {
+    network: &'a Network,
+    trial: &'a Trial,
+    fire_ticks: Groups<Tick>,
+    incoming: Groups<SynapseIndex>,
+    /// Indices into the trial's pulses.
+    pulses: Groups<u32>,
+}
+
+/// A fire, by its place among all the ticks of `EventGraph::fire_ticks`.
+#[derive(Clone, Copy, PartialEq)]
+struct Node {
+    neuron: NeuronIndex,
+    place: u32,
+}
+
+impl<'a> EventGraph<'a> {
+    pub fn new(network: &'a Network, trial: &'a Trial) -> Self {
+        let neurons = network.neurons().len();
+        Self {
+            network,
+            trial,
+            fire_ticks: Groups::collect(neurons, trial.log.fires().map(|fire| (fire.neuron.get(), fire.tick))),
+            incoming: network.incoming(),
+            pulses: Groups::collect(neurons, trial.pulses().iter().map(|pulse| pulse.neuron.get()).zip(0..)),
+        }
+    }
+
+    pub fn network(&self) -> &'a Network {
+        self.network
+    }
+
+    /// The charge events that caused a fire.
+    pub fn links_into(&self, effect: Fire, causes: Causes) -> impl Iterator<Item = Link> {
+        let edges = self.node(effect).into_iter().flat_map(move |node| self.edges_into(node, causes));
+        edges.map(move |(synapse, cause)| Link { cause: self.fire(cause), synapse, effect })
+    }
+
+    /// The charge events of a fire that went on to cause another.
+    pub fn links_from(&self, cause: Fire, causes: Causes) -> impl Iterator<Item = Link> {
+        let edges = self.node(cause).into_iter().flat_map(move |node| self.edges_from(node, causes));
+        edges.map(move |(synapse, effect)| Link { cause, synapse, effect: self.fire(effect) })
+    }
+
+    /// The pulses that caused a fire.
+    pub fn pulses_into(&self, effect: Fire, causes: Causes) -> impl Iterator<Item = Pulse> {
+        self.node(effect).into_iter().flat_map(move |node| {
+            let (pulses, span) = (self.trial.pulses(), self.counted_ticks(node, causes));
+            let own = self.pulses.of(node.neuron.get());
+            let first = own.partition_point(|&at| pulses[at as usize].tick < *span.start());
+            let counted = own[first..].iter().map(|&at| pulses[at as usize]).take_while(move |p| p.tick <= *span.end());
+            counted.filter(move |pulse| causes.admits(pulse.value))
+        })
+    }
+
+    /// The given fires and all that they reach, forward or backward in time.
+    pub(super) fn closure(&self, starts: &[Fire], causes: Causes, forward: bool) -> Vec<Fire> {
+        let walk = Walk { graph: self, causes, forward };
+        let mut search = Bfs { stack: Default::default(), discovered: walk.visit_map() };
+        for node in starts.iter().filter_map(|&fire| self.node(fire)) {
+            if search.discovered.visit(node) {
+                search.stack.push_back(node);
+            }
+        }
+        std::iter::from_fn(|| search.next(walk)).map(|node| self.fire(node)).collect()
+    }
+
+    fn node(&self, fire: Fire) -> Option<Node> {
+        let nth = self.fire_ticks.of(fire.neuron.get()).binary_search(&fire.tick).ok()?;
+        Some(self.nth_fire(fire.neuron, nth))
+    }
+
+    fn nth_fire(&self, neuron: NeuronIndex, nth: usize) -> Node {
+        Node { neuron, place: (self.fire_ticks.range(neuron.get()).start + nth) as u32 }
+    }
+
+    fn fire(&self, node: Node) -> Fire {
+        Fire { tick: self.fire_ticks.items()[node.place as usize], neuron: node.neuron }
+    }
+
+    /// The ticks whose arrivals count towards a fire.
+    fn counted_ticks(&self, node: Node, causes: Causes) -> RangeInclusive<Tick> {
+        let (tick, place) = (self.fire(node).tick, node.place as usize);
+        if causes == Causes::Trigger || self.network.neuron(node.neuron).leaky {
+            tick..=tick
+        } else if place == self.fire_ticks.range(node.neuron.get()).start {
+            0..=tick
+        } else {
+            self.fire_ticks.items()[place - 1] + 1..=tick
+        }
+    }
+
+    fn edges_into(&self, node: Node, causes: Causes) -> impl Iterator<Item = (SynapseIndex, Node)> {
+        let (first_tick, last_tick) = self.counted_ticks(node, causes).into_inner();
+        let synapses = self.incoming.of(node.neuron.get()).iter().map(|&index| (index, self.network.synapse(index)));
+        synapses.filter(move |(_, synapse)| causes.admits(synapse.weight)).flat_map(move |(index, synapse)| {
+            let sent = self.fire_ticks.of(synapse.source.get());
+            let first = sent.partition_point(|&tick| tick + synapse.delay < first_tick);
+            let counted = (first..sent.len()).take_while(move |&nth| sent[nth] + synapse.delay <= last_tick);
+            counted.map(move |nth| (index, self.nth_fire(synapse.source, nth)))
+        })
+    }
+
+    fn edges_from(&self, node: Node, causes: Causes) -> impl Iterator<Item = (SynapseIndex, Node)> {
+        let sent = self.fire(node).tick;
+        self.network.outgoing_range(node.neuron).filter_map(move |index| {
+            let synapse = &self.network.synapses()[index];
+            let (arrival, fires) = (sent + synapse.delay, self.fire_ticks.of(synapse.target.get()));
+            let nth = fires.partition_point(|&tick| tick < arrival);
+            let next = (nth < fires.len() && causes.admits(synapse.weight)).then(|| self.nth_fire(synapse.target, nth))?;
+            self.counted_ticks(next, causes).contains(&arrival).then_some((SynapseIndex(index as u32), next))
+        })
+    }
+}
+
+/// The event graph in one direction and under one choice of causes, as petgraph sees it.
+#[derive(Clone, Copy)]
+struct Walk<'a> {
+    graph: &'a EventGraph<'a>,
+    causes: Causes,
+    forward: bool,
+}
+
+impl GraphBase for Walk<'_> {
+    type NodeId = Node;
+    type EdgeId = ();
+}
+
+impl petgraph::visit::GraphRef for Walk<'_> {}
+
+impl<'a> IntoNeighbors for Walk<'a> {
+    type Neighbors = Box<dyn Iterator<Item = Node> + 'a>;
+
+    fn neighbors(self, node: Node) -> Self::Neighbors {
+        if self.forward {
+            Box::new(self.graph.edges_from(node, self.causes).map(|edge| edge.1))
+        } else {
+            Box::new(self.graph.edges_into(node, self.causes).map(|edge| edge.1))
+        }
+    }
+}
+
+struct Visited(Vec<bool>);
+
+impl VisitMap<Node> for Visited {
+    fn visit(&mut self, node: Node) -> bool {
+        !std::mem::replace(&mut self.0[node.place as usize], true)
+    }
+
+    fn is_visited(&self, node: &Node) -> bool {
+        self.0[node.place as usize]
+    }
+
+    fn unvisit(&mut self, node: Node) -> bool {
+        std::mem::take(&mut self.0[node.place as usize])
+    }
+}
+
+impl Visitable for Walk<'_> {
+    type Map = Visited;
+
+    fn visit_map(&self) -> Visited {
+        Visited(vec![false; self.graph.fire_ticks.items().len()])
+    }
+
+    fn reset_map(&self, map: &mut Visited) {
+        *map = self.visit_map();
+    }
+}

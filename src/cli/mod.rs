@@ -1,0 +1,78 @@
+//! The command line. Each subcommand parses, calls the library and prints.
+
+#[cfg(feature = "viewer")]
+mod render;
+mod run;
+mod source;
+mod trace;
+#[cfg(feature = "viewer")]
+mod view;
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::formats::output::write_whole;
+
+const EXAMPLES: &str = "\
+Examples:
+  nidaviz                                                  open the viewer on an example
+  nidaviz view   net.json --input pulses.csv               explore a run
+  nidaviz run    net.json --input pulses.csv --fires fires.csv
+  nidaviz trace  net.json --input pulses.csv --fire 7@120 --graph why.dot
+  nidaviz render net.json --input pulses.csv --fps 120 --out run.mp4";
+
+#[derive(Parser)]
+#[command(version, about, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Explore a run in a window
+    #[cfg(feature = "viewer")]
+    View(view::Args),
+    /// Simulate a network and save its fires, its events or a recording
+    Run(run::Args),
+    /// Find what caused a fire, or what it caused
+    Trace(trace::Args),
+    /// Draw a run as a video or a still, with no display
+    #[cfg(feature = "viewer")]
+    Render(render::Args),
+}
+
+/// Arguments that are wrong together, which clap cannot see from any one of them.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Some(Command::Run(args)) => run::execute(args),
+        Some(Command::Trace(args)) => trace::execute(args),
+        #[cfg(feature = "viewer")]
+        Some(Command::View(args)) => view::execute(args),
+        #[cfg(feature = "viewer")]
+        Some(Command::Render(args)) => render::execute(args),
+        #[cfg(feature = "viewer")]
+        None => view::example(),
+        #[cfg(not(feature = "viewer"))]
+        None => Err(Usage("this build has no viewer; its commands are run and trace".into()).into()),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    tell(format_args!("error: {error:#}"));
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+}
+
+/// Like `eprintln!`, but a closed standard error is no reason to panic.
+fn tell(message: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+fn write_report(path: Option<&Path>, report: &serde_json::Value) -> anyhow::Result<()> {
+    Ok(path.map_or(Ok(()), |path| write_whole(path, |out| writeln!(out, "{report:#}")))?)
+}

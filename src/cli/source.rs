@@ -1,0 +1,44 @@
+use std::path::{Path, PathBuf};
+
+use super::tell;
+use crate::formats::output::check_outputs;
+use crate::formats::{OpenRequest, Opened, caveat};
+use crate::network::{MAX_TICKS, NeuronId, Tick};
+use crate::sim::{Run, RunOptions};
+
+/// The arguments that say which run a command works on.
+#[derive(clap::Args)]
+pub struct SourceArgs {
+    /// A NIDA network, a TENNLab network or a recording
+    source: PathBuf,
+    /// The stimulus: CSV of tick,neuron,value, or a processor_tool script
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// The length of the run [default: as the script says, else until quiet, at most 10000 ticks past the last pulse]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_TICKS)))]
+    ticks: Option<Tick>,
+    /// A neuron that never fires; may be repeated
+    #[arg(long, value_name = "ID")]
+    silence: Vec<u32>,
+}
+
+impl SourceArgs {
+    pub fn request(self) -> OpenRequest {
+        let options = RunOptions { ticks: self.ticks, silenced: self.silence.into_iter().map(NeuronId).collect() };
+        OpenRequest { source: self.source, input: self.input, options, allow_idle: false }
+    }
+}
+
+/// Opens a run, once it is clear that the outputs can be written.
+pub fn open(request: &OpenRequest, outputs: &[Option<&Path>]) -> anyhow::Result<Opened> {
+    check_outputs(&request.input_files(), &outputs.iter().copied().flatten().collect::<Vec<_>>())?;
+    let opened = request.open()?;
+    caveat(&opened.run).into_iter().for_each(tell);
+    Ok(opened)
+}
+
+pub fn check_trial(run: &Run, trial: usize) -> anyhow::Result<()> {
+    let last = run.trials.len() - 1;
+    anyhow::ensure!(trial <= last, "there is no trial {trial}; the last is {last}");
+    Ok(())
+}

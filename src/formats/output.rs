@@ -1,0 +1,98 @@
+//! Files that appear whole or not at all.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::FileError;
+
+/// The path that stands for standard output.
+pub const STANDARD_OUTPUT: &str = "-";
+
+/// A hidden file beside the final one, which takes the final name on [`Self::commit`] and is removed
+/// if dropped before.
+pub struct StagedFile {
+    staged: NamedTempFile,
+    destination: PathBuf,
+}
+
+impl StagedFile {
+    pub fn beside(path: &Path) -> io::Result<Self> {
+        // Through a symbolic link, the file that it points to is the one to replace.
+        let destination = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if destination.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        let folder = folder_of(&destination);
+        if !folder.is_dir() {
+            return Err(io::Error::new(io::ErrorKind::NotFound, format!("there is no folder {}", folder.display())));
+        }
+        let staged = staging_names().make_in(folder, |path| File::create_new(path))?;
+        if let Ok(existing) = destination.metadata() {
+            staged.as_file().set_permissions(existing.permissions())?;
+        }
+        Ok(Self { staged, destination })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.staged.path()
+    }
+
+    pub fn commit(self) -> io::Result<()> {
+        self.staged.as_file().sync_all()?;
+        self.staged.persist(&self.destination).map(drop).map_err(|failure| failure.error)
+    }
+}
+
+pub fn staging_names() -> tempfile::Builder<'static, 'static> {
+    let mut names = tempfile::Builder::new();
+    names.prefix(".nidaviz-").suffix(".partial");
+    names
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Whether a path is standard output, a device or a pipe, which must be written and never replaced.
+pub fn is_stream(path: &Path) -> bool {
+    path == STANDARD_OUTPUT || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+pub fn write_whole(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), FileError> {
+    let fill = |sink: &mut dyn Write| {
+        let mut buffered = BufWriter::with_capacity(1 << 16, sink);
+        content(&mut buffered).and_then(|()| buffered.flush())
+    };
+    let outcome = if path == STANDARD_OUTPUT {
+        fill(&mut io::stdout().lock())
+    } else if is_stream(path) {
+        File::options().write(true).open(path).and_then(|mut stream| fill(&mut stream))
+    } else {
+        StagedFile::beside(path).and_then(|mut file| fill(file.staged.as_file_mut()).and_then(|()| file.commit()))
+    };
+    outcome.map_err(|error| cannot_write(path, &error))
+}
+
+pub fn cannot_write(path: &Path, error: &io::Error) -> FileError {
+    FileError::new(path, format_args!("cannot write it: {error}"))
+}
+
+/// Refuses, before any work is done, outputs that cannot be written or would replace an input or each other.
+pub fn check_outputs(inputs: &[&Path], outputs: &[&Path]) -> Result<(), FileError> {
+    let mut destinations = Vec::new();
+    for &output in outputs.iter().filter(|output| !is_stream(output)) {
+        if inputs.iter().any(|input| same_file::is_same_file(input, output).unwrap_or(false)) {
+            return Err(FileError::new(output, "it is an input of this command; choose another name for the output"));
+        }
+        let trial = StagedFile::beside(output).map_err(|error| cannot_write(output, &error))?;
+        let destination = (folder_of(&trial.destination).canonicalize().ok(), trial.destination.file_name().map(ToOwned::to_owned));
+        if destinations.contains(&destination) {
+            return Err(FileError::new(output, "two outputs have this name"));
+        }
+        destinations.push(destination);
+    }
+    Ok(())
+}

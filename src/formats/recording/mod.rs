@@ -1,0 +1,57 @@
+//! A recording: network, stimulus and log in one file.
+//!
+//! The file is [`MAGIC`], a little-endian `u32` version, and one checksummed Zstandard frame that holds
+//! that version's structures in postcard encoding.
+
+mod v1;
+
+use std::io::{self, Read, Write};
+
+use super::Problem;
+use crate::sim::Run;
+
+/// The first byte is not text, and the line ends show up a transfer that has rewritten them.
+const MAGIC: &[u8] = b"\x89NIDAVIZ\r\n\x1a\n";
+const VERSION: u32 = 1;
+const COMPRESSION_LEVEL: i32 = 1;
+const MAX_CONTENT_BYTES: u64 = 8 << 30;
+
+pub(super) fn is_recording(bytes: &[u8]) -> bool {
+    bytes.starts_with(&MAGIC[..8])
+}
+
+pub fn write(out: &mut dyn Write, run: &Run) -> io::Result<()> {
+    out.write_all(MAGIC)?;
+    out.write_all(&VERSION.to_le_bytes())?;
+    let content = postcard::to_stdvec(&v1::Recording::from(run)).map_err(io::Error::other)?;
+    let mut frame = zstd::Encoder::new(out, COMPRESSION_LEVEL)?;
+    frame.include_checksum(true)?;
+    frame.write_all(&content)?;
+    frame.finish().map(drop)
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Result<Run, Problem> {
+    let (version, frame) =
+        bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or_else(|| damaged("its header is broken"))?;
+    match u32::from_le_bytes(*version) {
+        VERSION => {}
+        0 => return Err(damaged("its version is 0")),
+        newer => {
+            return Err(Problem::new(format_args!(
+                "the recording's version, {newer}, is newer than {VERSION}; upgrade nidaviz to open it"
+            )));
+        }
+    }
+    let mut content = Vec::new();
+    let reader = zstd::Decoder::with_buffer(frame).map_err(damaged)?;
+    if reader.take(MAX_CONTENT_BYTES + 1).read_to_end(&mut content).map_err(damaged)? as u64 > MAX_CONTENT_BYTES {
+        return Err(Problem::new(format_args!("the recording unpacks to more than {} GiB", MAX_CONTENT_BYTES >> 30)));
+    }
+    let stored: v1::Recording = postcard::from_bytes(&content).map_err(damaged)?;
+    drop(content);
+    stored.into_run().map_err(damaged)
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Problem {
+    Problem::at("the recording is damaged", cause)
+}

@@ -1,0 +1,205 @@
+//! Version 1 of a recording. Postcard stores no names, so the order of these fields and variants is the
+//! format: a change to them is a new version in a new file.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::network::{self, Draft, MAX_TICKS, Network, NeuronId, NeuronIndex, SubnetworkDraft, SynapseDraft};
+use crate::sim::{self, Log, Pulse, Run, TrialStimulus};
+
+type Failure = Box<dyn std::error::Error>;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Recording {
+    name: String,
+    rules: Rules,
+    has_positions: bool,
+    neurons: Vec<Neuron>,
+    /// Source id, target id, delay, weight.
+    synapses: Vec<(u32, u32, u32, f64)>,
+    inputs: Vec<u32>,
+    outputs: Vec<u32>,
+    /// Name, kind, neuron ids.
+    subnetworks: Vec<(String, String, Vec<u32>)>,
+    silenced: Vec<u32>,
+    trials: Vec<Trial>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Rules {
+    Nida { velocity: f64 },
+    Risp {
+        discrete: bool,
+        min_potential: f64,
+        threshold_inclusive: bool,
+        run_time_inclusive: bool,
+        fire_like_ravens: bool,
+        script_values: ScriptValues,
+    },
+    Unsupported { feature: String },
+}
+
+#[derive(Serialize, Deserialize)]
+enum ScriptValues {
+    Scaled(f64),
+    FromTable(Vec<f64>),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Neuron {
+    id: u32,
+    position: [f64; 3],
+    threshold: f64,
+    refractory: u32,
+    leaky: bool,
+    name: Option<Box<str>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Trial {
+    stated_ticks: Option<u32>,
+    /// Tick, neuron id, value.
+    pulses: Vec<(u32, u32, f64)>,
+    ticks: u32,
+    /// An index into `ENDINGS`.
+    ending: u8,
+    /// Each tick with fires, and their ascending places in `neurons` as differences from the one before.
+    fires: Vec<(u32, Vec<u32>)>,
+}
+
+const ENDINGS: [sim::Ending; 4] =
+    [sim::Ending::AsStated, sim::Ending::Quiet, sim::Ending::StillActive, sim::Ending::LogFull];
+
+impl From<&Run> for Recording {
+    fn from(run: &Run) -> Self {
+        let network = &*run.network;
+        let id = |neuron: NeuronIndex| network.neuron(neuron).id.0;
+        let ids = |neurons: &[NeuronIndex]| neurons.iter().copied().map(id).collect();
+        let neuron = |n: &network::Neuron| Neuron {
+            id: n.id.0,
+            position: n.position.into(),
+            threshold: n.threshold,
+            refractory: n.refractory,
+            leaky: n.leaky,
+            name: n.name.clone(),
+        };
+        let steps = |fired: &[NeuronIndex]| fired.iter().scan(0, |last, n| Some(n.0 - std::mem::replace(last, n.0))).collect();
+        let trial = |trial: &sim::Trial| Trial {
+            stated_ticks: trial.stimulus.ticks(),
+            pulses: trial.stimulus.pulses().iter().map(|p| (p.tick, id(p.neuron), p.value)).collect(),
+            ticks: trial.ticks,
+            ending: ENDINGS.iter().take_while(|&&ending| ending != trial.ending).count() as u8,
+            fires: trial.log.ticks().map(|(tick, fired)| (tick, steps(fired))).collect(),
+        };
+        Self {
+            name: network.name().to_owned(),
+            rules: network.rules().clone().into(),
+            has_positions: network.has_positions(),
+            neurons: network.neurons().iter().map(neuron).collect(),
+            synapses: network.synapses().iter().map(|s| (id(s.source), id(s.target), s.delay, s.weight)).collect(),
+            inputs: ids(network.inputs()),
+            outputs: ids(network.outputs()),
+            subnetworks: network.subnetworks().iter().map(|s| (s.name.clone(), s.kind.clone(), ids(&s.neurons))).collect(),
+            silenced: ids(&run.silenced),
+            trials: run.trials.iter().map(trial).collect(),
+        }
+    }
+}
+
+impl Recording {
+    pub fn into_run(self) -> Result<Run, Failure> {
+        let ids = |ids: Vec<u32>| ids.into_iter().map(NeuronId).collect();
+        let stored_order: Vec<u32> = self.neurons.iter().map(|neuron| neuron.id).collect();
+        let neuron = |Neuron { id, position, threshold, refractory, leaky, name }| network::Neuron {
+            id: NeuronId(id),
+            position: position.into(),
+            threshold,
+            refractory,
+            leaky,
+            name,
+        };
+        let synapse = |(from, to, delay, weight)| SynapseDraft { from: NeuronId(from), to: NeuronId(to), weight, delay: Some(delay) };
+        let subnetwork = |(name, kind, neurons)| SubnetworkDraft { name, kind, neurons: ids(neurons) };
+        let draft = Draft {
+            name: self.name,
+            rules: self.rules.into(),
+            needs_layout: !self.has_positions,
+            neurons: self.neurons.into_iter().map(neuron).collect(),
+            synapses: self.synapses.into_iter().map(synapse).collect(),
+            inputs: ids(self.inputs),
+            outputs: ids(self.outputs),
+            subnetworks: self.subnetworks.into_iter().map(subnetwork).collect(),
+        };
+        let network = draft.build()?;
+        let find_all = |ids: Vec<u32>| -> Result<Vec<_>, _> {
+            ids.into_iter().map(|id| network.find(NeuronId(id)).ok_or("it names a neuron that it lacks")).collect()
+        };
+        let (stored_order, silenced) = (find_all(stored_order)?, find_all(self.silenced)?);
+        let trials: Vec<_> = self.trials.into_iter().map(|t| t.into_trial(&network, &stored_order)).collect::<Result<_, _>>()?;
+        if trials.is_empty() {
+            return Err("it has no trial".into());
+        }
+        Ok(Run { network: Arc::new(network), silenced, trials })
+    }
+}
+
+impl Trial {
+    fn into_trial(self, network: &Network, stored_order: &[NeuronIndex]) -> Result<sim::Trial, Failure> {
+        let ending = *ENDINGS.get(usize::from(self.ending)).ok_or("a trial has no known ending")?;
+        let pulse = |(tick, id, value): (u32, u32, f64)| Pulse::new(network, tick.into(), NeuronId(id), value);
+        let pulses = self.pulses.into_iter().map(pulse).collect::<Result<_, _>>()?;
+        let in_order = self.fires.is_sorted_by(|a, b| a.0 < b.0);
+        if self.ticks > MAX_TICKS || !in_order || self.fires.last().is_some_and(|last| last.0 >= self.ticks) {
+            return Err("its ticks are out of order".into());
+        }
+        let mut log = Log::default();
+        for (tick, steps) in self.fires {
+            let places = steps.into_iter().scan(0, |place, step| {
+                *place += step as usize;
+                Some(stored_order.get(*place).copied())
+            });
+            let mut fired: Vec<_> = places.collect::<Option<_>>().ok_or("a fire has no neuron")?;
+            fired.sort_unstable();
+            fired.dedup();
+            log.push(tick, &fired);
+        }
+        Ok(sim::Trial { stimulus: TrialStimulus::new(pulses, self.stated_ticks), ticks: self.ticks, ending, log })
+    }
+}
+
+impl From<network::Rules> for Rules {
+    fn from(rules: network::Rules) -> Self {
+        match rules {
+            network::Rules::Nida { velocity } => Self::Nida { velocity },
+            network::Rules::Unsupported { feature } => Self::Unsupported { feature },
+            network::Rules::Risp(risp) => Self::Risp {
+                discrete: risp.discrete,
+                min_potential: risp.min_potential,
+                threshold_inclusive: risp.threshold_inclusive,
+                run_time_inclusive: risp.run_time_inclusive,
+                fire_like_ravens: risp.fire_like_ravens,
+                script_values: match risp.script_values {
+                    network::ScriptValues::Scaled { factor } => ScriptValues::Scaled(factor),
+                    network::ScriptValues::FromTable { weights } => ScriptValues::FromTable(weights),
+                },
+            },
+        }
+    }
+}
+
+impl From<Rules> for network::Rules {
+    fn from(rules: Rules) -> Self {
+        match rules {
+            Rules::Nida { velocity } => Self::Nida { velocity },
+            Rules::Unsupported { feature } => Self::Unsupported { feature },
+            Rules::Risp { discrete, min_potential, threshold_inclusive, run_time_inclusive, fire_like_ravens, script_values } => {
+                let script_values = match script_values {
+                    ScriptValues::Scaled(factor) => network::ScriptValues::Scaled { factor },
+                    ScriptValues::FromTable(weights) => network::ScriptValues::FromTable { weights },
+                };
+                Self::Risp(network::Risp { discrete, min_potential, threshold_inclusive, run_time_inclusive, fire_like_ravens, script_values })
+            }
+        }
+    }
+}

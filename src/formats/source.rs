@@ -1,0 +1,124 @@
+//! Opens files, and tells their formats apart by content.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::json::{Whole, parse_with_place};
+use super::nida::{self, NidaFile};
+use super::tennlab::TennlabFile;
+use super::{FileError, Problem, recording, script, stimulus_table};
+use crate::network::{Draft, Network};
+use crate::sim::{Run, Stimulus};
+
+const MAX_FILE_BYTES: u64 = 4 << 30;
+
+/// What a command can start from.
+#[derive(Clone, Debug)]
+pub enum Source {
+    Network(Arc<Network>),
+    Recording(Run),
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::parse(read_bytes(path)?, &name).map_err(|problem| problem.in_file(path))
+    }
+
+    /// `default_name` names a network that does not name itself.
+    pub fn parse(bytes: Vec<u8>, default_name: &str) -> Result<Self, Problem> {
+        if recording::is_recording(&bytes) {
+            return recording::parse(&bytes).map(Self::Recording);
+        }
+        let mut draft = parse_network(&decode(&bytes)?)?;
+        drop(bytes);
+        if draft.name.is_empty() {
+            default_name.clone_into(&mut draft.name);
+        }
+        Ok(Self::Network(Arc::new(draft.build()?)))
+    }
+
+    pub fn network(&self) -> &Arc<Network> {
+        match self {
+            Self::Network(network) => network,
+            Self::Recording(run) => &run.network,
+        }
+    }
+}
+
+/// Reads a stimulus table or a `processor_tool` script.
+pub fn read_stimulus(path: &Path, network: &Network) -> Result<Stimulus, FileError> {
+    parse_stimulus(&read_bytes(path)?, network).map_err(|problem| problem.in_file(path))
+}
+
+pub fn parse_stimulus(bytes: &[u8], network: &Network) -> Result<Stimulus, Problem> {
+    let text = decode(bytes)?;
+    // A table's title can start like a command, as in "Run 3".
+    if script::starts_with_command(&text) && !stimulus_table::has_plain_header(&text) {
+        script::parse(&text, network)
+    } else {
+        stimulus_table::parse(&text, network)
+    }
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+    let failed = |error| FileError::new(path, format_args!("cannot read it: {error}"));
+    let too_large = || FileError::new(path, format_args!("it is beyond the limit of {} GiB", MAX_FILE_BYTES >> 30));
+    let file = std::fs::File::open(path).map_err(failed)?;
+    let size = file.metadata().map_err(failed)?.len();
+    if size > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    // A pipe states no size, so the read is bounded too.
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    let read = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
+    if read as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (text, _, true) => {
+            let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).unwrap_or(0);
+            Err(Problem::at_line(line + 1, "this is not UTF-8 text; save the file as UTF-8, uncompressed"))
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a network object")]
+struct Header {
+    format: Option<String>,
+    version: Option<Whole>,
+    neurons: Option<IgnoredAny>,
+    #[serde(rename = "Nodes")]
+    nodes: Option<IgnoredAny>,
+}
+
+fn parse_network(text: &str) -> Result<Draft, Problem> {
+    // A good file is parsed once: the first attempt stops at a TENNLab file's first key.
+    if let Ok(file) = serde_json::from_str::<NidaFile>(text) {
+        return file.into_draft();
+    }
+    if let Ok(file) = serde_json::from_str::<TennlabFile>(text) {
+        return file.into_draft();
+    }
+    let neither = || Problem::new("this is not a NIDA network, a TENNLab network or a recording");
+    if !text.trim_start().starts_with('{') {
+        return Err(if text.trim().is_empty() { Problem::new("the file is empty") } else { neither() });
+    }
+    match parse_with_place::<Header>(text)? {
+        Header { nodes: Some(_), .. } => parse_with_place::<TennlabFile>(text)?.into_draft(),
+        Header { format: None, neurons: None, .. } => Err(neither()),
+        Header { format, version, .. } => {
+            // A newer version explains its unknown keys, so it is reported first.
+            format.zip(version).map(|(format, version)| nida::check_header(&format, version.0)).transpose()?;
+            parse_with_place::<NidaFile>(text)?.into_draft()
+        }
+    }
+}

@@ -1,0 +1,50 @@
+use std::ops::Range;
+
+/// A list for each key from 0, stored end to end (compressed sparse rows).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Groups<T> {
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy + Default> Groups<T> {
+    /// Groups `(key, item)` pairs by a counting sort, which keeps the order within each key.
+    pub fn collect(keys: usize, entries: impl Iterator<Item = (usize, T)> + Clone) -> Self {
+        let mut starts = vec![0u32; keys + 1];
+        entries.clone().for_each(|(key, _)| starts[key + 1] += 1);
+        let mut total = 0;
+        for start in &mut starts[1..] {
+            total += std::mem::replace(start, total);
+        }
+        // Filling moves each entry from its group's start to its end, which is the next group's start.
+        let mut items = vec![T::default(); total as usize];
+        entries.for_each(|(key, item)| {
+            items[starts[key + 1] as usize] = item;
+            starts[key + 1] += 1;
+        });
+        Self { starts, items }
+    }
+}
+
+impl<T> Groups<T> {
+    pub fn keys(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    pub fn range(&self, key: usize) -> Range<usize> {
+        self.starts[key] as usize..self.starts[key + 1] as usize
+    }
+
+    pub fn of(&self, key: usize) -> &[T] {
+        &self.items[self.range(key)]
+    }
+
+    pub fn of_mut(&mut self, key: usize) -> &mut [T] {
+        let range = self.range(key);
+        &mut self.items[range]
+    }
+}

@@ -1,0 +1,82 @@
+use std::ops::Range;
+
+use crate::network::{NeuronIndex, Tick};
+
+/// A neuron's decision to fire. Users see it [`crate::network::Rules::report_lag`] ticks later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fire {
+    pub tick: Tick,
+    pub neuron: NeuronIndex,
+}
+
+/// Fires by tick, at four bytes each. Ticks without fires take no room.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Log {
+    ticks: Vec<Tick>,
+    ends: Vec<u32>,
+    neurons: Vec<NeuronIndex>,
+}
+
+impl Log {
+    /// Appends a tick later than all others, with its neurons in ascending order.
+    pub fn push(&mut self, tick: Tick, neurons: &[NeuronIndex]) {
+        debug_assert!(self.ticks.last() < Some(&tick) && neurons.is_sorted());
+        if !neurons.is_empty() {
+            self.neurons.extend_from_slice(neurons);
+            self.ticks.push(tick);
+            self.ends.push(self.neurons.len() as u32);
+        }
+    }
+
+    pub fn from_fires(mut fires: Vec<Fire>) -> Self {
+        fires.sort_unstable();
+        fires.dedup();
+        let mut log = Self::default();
+        for same_tick in fires.chunk_by(|a, b| a.tick == b.tick) {
+            log.push(same_tick[0].tick, &same_tick.iter().map(|fire| fire.neuron).collect::<Vec<_>>());
+        }
+        log
+    }
+
+    pub fn len(&self) -> usize {
+        self.neurons.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.neurons.is_empty()
+    }
+
+    /// Each tick of `span` that has fires, with its neurons in ascending order.
+    pub fn ticks_in(&self, span: Range<Tick>) -> impl DoubleEndedIterator<Item = (Tick, &[NeuronIndex])> + Clone {
+        let rows = self.row_from(span.start)..self.row_from(span.end);
+        rows.map(|row| (self.ticks[row], &self.neurons[self.fires_before(row)..self.ends[row] as usize]))
+    }
+
+    pub fn ticks(&self) -> impl DoubleEndedIterator<Item = (Tick, &[NeuronIndex])> + Clone {
+        self.ticks_in(0..Tick::MAX)
+    }
+
+    pub fn fires_in(&self, span: Range<Tick>) -> impl DoubleEndedIterator<Item = Fire> + Clone {
+        self.ticks_in(span).flat_map(|(tick, neurons)| neurons.iter().map(move |&neuron| Fire { tick, neuron }))
+    }
+
+    pub fn fires(&self) -> impl DoubleEndedIterator<Item = Fire> + Clone {
+        self.fires_in(0..Tick::MAX)
+    }
+
+    pub fn count_in(&self, span: Range<Tick>) -> usize {
+        self.fires_before(self.row_from(span.end)).saturating_sub(self.fires_before(self.row_from(span.start)))
+    }
+
+    pub fn contains(&self, fire: Fire) -> bool {
+        self.ticks_in(fire.tick..fire.tick.saturating_add(1)).any(|(_, fired)| fired.binary_search(&fire.neuron).is_ok())
+    }
+
+    fn row_from(&self, tick: Tick) -> usize {
+        self.ticks.partition_point(|&earlier| earlier < tick)
+    }
+
+    fn fires_before(&self, row: usize) -> usize {
+        row.checked_sub(1).map_or(0, |previous| self.ends[previous] as usize)
+    }
+}

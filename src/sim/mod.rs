@@ -1,0 +1,19 @@
+//! The discrete-event simulator and its log.
+//!
+//! The log stores fires only. A charge event is a fire plus a synapse, so [`Run`] derives the rest.
+
+mod cells;
+mod engine;
+mod events;
+mod log;
+mod queue;
+mod ring;
+mod run;
+mod simulator;
+mod stimulus;
+
+pub use events::Event;
+pub use log::{Fire, Log};
+pub use run::{Ending, Run, Trial};
+pub use simulator::{MAX_FIRES, QUIET_LIMIT, RunOptions, SimulateError, Simulator};
+pub use stimulus::{Pulse, PulseError, Stimulus, TrialStimulus};
