@@ -30,14 +30,6 @@ impl Causes {
     }
 }
 
-/// A charge event, with the fire that sent it and the fire that it helped to cause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Link {
-    pub cause: Fire,
-    pub synapse: SynapseIndex,
-    pub effect: Fire,
-}
-
 pub struct EventGraph<'a> {
     network: &'a Network,
     trial: &'a Trial,
@@ -49,7 +41,7 @@ pub struct EventGraph<'a> {
 
 /// A fire, by its place among all the ticks of `EventGraph::fire_ticks`.
 #[derive(Clone, Copy, PartialEq)]
-struct Node {
+pub(super) struct Node {
     neuron: NeuronIndex,
     place: u32,
 }
@@ -66,35 +58,26 @@ impl<'a> EventGraph<'a> {
         }
     }
 
-    pub fn network(&self) -> &'a Network {
-        self.network
-    }
-
-    /// The charge events that caused a fire.
-    pub fn links_into(&self, effect: Fire, causes: Causes) -> impl Iterator<Item = Link> {
-        let edges = self.node(effect).into_iter().flat_map(move |node| self.edges_into(node, causes));
-        edges.map(move |(synapse, cause)| Link { cause: self.fire(cause), synapse, effect })
-    }
-
-    /// The charge events of a fire that went on to cause another.
-    pub fn links_from(&self, cause: Fire, causes: Causes) -> impl Iterator<Item = Link> {
-        let edges = self.node(cause).into_iter().flat_map(move |node| self.edges_from(node, causes));
-        edges.map(move |(synapse, effect)| Link { cause, synapse, effect: self.fire(effect) })
-    }
-
-    /// The pulses that caused a fire.
-    pub fn pulses_into(&self, effect: Fire, causes: Causes) -> impl Iterator<Item = Pulse> {
-        self.node(effect).into_iter().flat_map(move |node| {
-            let (pulses, span) = (self.trial.pulses(), self.counted_ticks(node, causes));
-            let own = self.pulses.of(node.neuron.get());
-            let first = own.partition_point(|&at| pulses[at as usize].tick < *span.start());
-            let counted = own[first..].iter().map(|&at| pulses[at as usize]).take_while(move |p| p.tick <= *span.end());
-            counted.filter(move |pulse| causes.admits(pulse.value))
+    /// Every fire, in the order of the log.
+    pub(super) fn nodes(&self) -> impl Iterator<Item = (Fire, Node)> {
+        let mut next: Vec<u32> = self.network.neuron_indices().map(|neuron| self.nth_fire(neuron, 0).place).collect();
+        self.trial.log.fires().map(move |fire| {
+            next[fire.neuron.get()] += 1;
+            (fire, Node { neuron: fire.neuron, place: next[fire.neuron.get()] - 1 })
         })
     }
 
+    /// The pulses that caused a fire.
+    pub(super) fn pulses_into(&self, node: Node, causes: Causes) -> impl Iterator<Item = Pulse> {
+        let (pulses, span) = (self.trial.pulses(), self.counted_ticks(node, causes));
+        let own = self.pulses.of(node.neuron.get());
+        let first = own.partition_point(|&at| pulses[at as usize].tick < *span.start());
+        let counted = own[first..].iter().map(|&at| pulses[at as usize]).take_while(move |p| p.tick <= *span.end());
+        counted.filter(move |pulse| causes.admits(pulse.value))
+    }
+
     /// The given fires and all that they reach, forward or backward in time.
-    pub(super) fn closure(&self, starts: &[Fire], causes: Causes, forward: bool) -> Vec<Fire> {
+    pub(super) fn closure(&self, starts: &[Fire], causes: Causes, forward: bool) -> FireSet {
         let walk = Walk { graph: self, causes, forward };
         let mut search = Bfs { stack: Default::default(), discovered: walk.visit_map() };
         for node in starts.iter().filter_map(|&fire| self.node(fire)) {
@@ -102,7 +85,8 @@ impl<'a> EventGraph<'a> {
                 search.stack.push_back(node);
             }
         }
-        std::iter::from_fn(|| search.next(walk)).map(|node| self.fire(node)).collect()
+        while search.next(walk).is_some() {}
+        search.discovered
     }
 
     fn node(&self, fire: Fire) -> Option<Node> {
@@ -114,7 +98,7 @@ impl<'a> EventGraph<'a> {
         Node { neuron, place: (self.fire_ticks.range(neuron.get()).start + nth) as u32 }
     }
 
-    fn fire(&self, node: Node) -> Fire {
+    pub(super) fn fire(&self, node: Node) -> Fire {
         Fire { tick: self.fire_ticks.items()[node.place as usize], neuron: node.neuron }
     }
 
@@ -141,7 +125,8 @@ impl<'a> EventGraph<'a> {
         })
     }
 
-    fn edges_from(&self, node: Node, causes: Causes) -> impl Iterator<Item = (SynapseIndex, Node)> {
+    /// The charge events of a fire that went on to cause another.
+    pub(super) fn edges_from(&self, node: Node, causes: Causes) -> impl Iterator<Item = (SynapseIndex, Node)> {
         let sent = self.fire(node).tick;
         self.network.outgoing_range(node.neuron).filter_map(move |index| {
             let synapse = &self.network.synapses()[index];
@@ -180,9 +165,9 @@ impl<'a> IntoNeighbors for Walk<'a> {
     }
 }
 
-struct Visited(Vec<bool>);
+pub(super) struct FireSet(Vec<bool>);
 
-impl VisitMap<Node> for Visited {
+impl VisitMap<Node> for FireSet {
     fn visit(&mut self, node: Node) -> bool {
         !std::mem::replace(&mut self.0[node.place as usize], true)
     }
@@ -197,13 +182,13 @@ impl VisitMap<Node> for Visited {
 }
 
 impl Visitable for Walk<'_> {
-    type Map = Visited;
+    type Map = FireSet;
 
-    fn visit_map(&self) -> Visited {
-        Visited(vec![false; self.graph.fire_ticks.items().len()])
+    fn visit_map(&self) -> FireSet {
+        FireSet(vec![false; self.graph.fire_ticks.items().len()])
     }
 
-    fn reset_map(&self, map: &mut Visited) {
+    fn reset_map(&self, map: &mut FireSet) {
         *map = self.visit_map();
     }
 }

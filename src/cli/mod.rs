@@ -1,6 +1,8 @@
 //! The command line. Each subcommand parses, calls the library and prints.
 
 #[cfg(feature = "viewer")]
+mod look;
+#[cfg(feature = "viewer")]
 mod render;
 mod run;
 mod source;
@@ -75,4 +77,13 @@ fn tell(message: impl std::fmt::Display) {
 
 fn write_report(path: Option<&Path>, report: &serde_json::Value) -> anyhow::Result<()> {
     Ok(path.map_or(Ok(()), |path| write_whole(path, |out| writeln!(out, "{report:#}")))?)
+}
+
+#[cfg(feature = "viewer")]
+fn open_gpu() -> anyhow::Result<crate::render::Gpu> {
+    let gpu = crate::render::Gpu::new()?;
+    if gpu.is_software() {
+        tell(format_args!("Drawing in software on {}, since no GPU driver was found.", gpu.name()));
+    }
+    Ok(gpu)
 }

@@ -4,7 +4,7 @@ use super::tell;
 use crate::formats::output::check_outputs;
 use crate::formats::{OpenRequest, Opened, caveat};
 use crate::network::{MAX_TICKS, NeuronId, Tick};
-use crate::sim::{Run, RunOptions};
+use crate::sim::RunOptions;
 
 /// The arguments that say which run a command works on.
 #[derive(clap::Args)]
@@ -23,9 +23,9 @@ pub struct SourceArgs {
 }
 
 impl SourceArgs {
-    pub fn request(self) -> OpenRequest {
-        let options = RunOptions { ticks: self.ticks, silenced: self.silence.into_iter().map(NeuronId).collect() };
-        OpenRequest { source: self.source, input: self.input, options, allow_idle: false }
+    pub fn request(&self) -> OpenRequest {
+        let options = RunOptions { ticks: self.ticks, silenced: self.silence.iter().copied().map(NeuronId).collect() };
+        OpenRequest { source: self.source.clone(), input: self.input.clone(), options, allow_idle: false }
     }
 }
 
@@ -35,10 +35,4 @@ pub fn open(request: &OpenRequest, outputs: &[Option<&Path>]) -> anyhow::Result<
     let opened = request.open()?;
     caveat(&opened.run).into_iter().for_each(tell);
     Ok(opened)
-}
-
-pub fn check_trial(run: &Run, trial: usize) -> anyhow::Result<()> {
-    let last = run.trials.len() - 1;
-    anyhow::ensure!(trial <= last, "there is no trial {trial}; the last is {last}");
-    Ok(())
 }

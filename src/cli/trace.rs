@@ -3,7 +3,7 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use super::source::{SourceArgs, check_trial, open};
+use super::source::{SourceArgs, open};
 use super::{tell, write_report};
 use crate::analysis::{Causes, Direction, EventGraph, FireName, Path};
 use crate::formats::output::{STANDARD_OUTPUT, write_whole};
@@ -40,8 +40,7 @@ pub struct Args {
 pub fn execute(args: Args) -> anyhow::Result<()> {
     let outputs = [&args.fires, &args.graph, &args.report].map(Option::as_deref);
     let run = open(&args.source.request(), &outputs)?.run;
-    check_trial(&run, args.trial)?;
-    let trial = &run.trials[args.trial];
+    let trial = run.trial(args.trial)?;
     let chosen: Vec<_> = args.fire.iter().map(|name| name.find(&run.network, &trial.log)).collect::<Result<_, _>>()?;
 
     let began = Instant::now();
@@ -55,7 +54,7 @@ pub fn execute(args: Args) -> anyhow::Result<()> {
         write_whole(file, |out| fires::write(out, &run, [(args.trial, &on_path)]))?;
     }
     if let Some(file) = &args.graph {
-        write_whole(file, |out| dot::write(out, &graph, &path))?;
+        write_whole(file, |out| dot::write(out, &run.network, &path))?;
     }
     write_report(args.report.as_deref(), &json!({ "fires": on_path.len(), "trace_seconds": trace_seconds }))?;
     tell(format_args!("{} on the path", counted(on_path.len() as u64, "fire")));

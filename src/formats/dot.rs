@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
-use crate::analysis::{EventGraph, FireName, Path};
+use crate::analysis::{FireName, Path};
 use crate::network::Network;
 use crate::sim::Fire;
 
 /// Fires are nodes named `ID@TICK`, pulses are plain-text nodes, and each edge is one arrival.
-pub fn write(out: &mut dyn Write, graph: &EventGraph, path: &Path) -> io::Result<()> {
-    let network = graph.network();
+pub fn write(out: &mut dyn Write, network: &Network, path: &Path) -> io::Result<()> {
     let name = |fire| FireName::of(fire, network);
     writeln!(out, "digraph causality {{\n  rankdir=LR;")?;
     writeln!(out, "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica];\n  edge [fontname=Helvetica];")?;
@@ -17,11 +16,11 @@ pub fn write(out: &mut dyn Write, graph: &EventGraph, path: &Path) -> io::Result
         let (label, fill) = (label(network, fire), fill(network, fire));
         writeln!(out, "  \"{}\" [label=\"{label}\", fillcolor=\"{fill}\", penwidth={border}];", name(fire))?;
     }
-    for (number, (pulse, effect)) in path.pulses(graph).into_iter().enumerate() {
+    for (number, (pulse, effect)) in path.pulses().into_iter().enumerate() {
         writeln!(out, "  pulse{number} [label=\"pulse\\ntick {}\", shape=plaintext, style=\"\"];", pulse.tick)?;
         writeln!(out, "  pulse{number} -> \"{}\" {};", name(effect), arrival(pulse.value))?;
     }
-    for link in path.links(graph) {
+    for link in path.links() {
         let style = arrival(network.synapse(link.synapse).weight);
         writeln!(out, "  \"{}\" -> \"{}\" {style};", name(link.cause), name(link.effect))?;
     }

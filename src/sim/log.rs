@@ -28,16 +28,6 @@ impl Log {
         }
     }
 
-    pub fn from_fires(mut fires: Vec<Fire>) -> Self {
-        fires.sort_unstable();
-        fires.dedup();
-        let mut log = Self::default();
-        for same_tick in fires.chunk_by(|a, b| a.tick == b.tick) {
-            log.push(same_tick[0].tick, &same_tick.iter().map(|fire| fire.neuron).collect::<Vec<_>>());
-        }
-        log
-    }
-
     pub fn len(&self) -> usize {
         self.neurons.len()
     }
@@ -78,5 +68,20 @@ impl Log {
 
     fn fires_before(&self, row: usize) -> usize {
         row.checked_sub(1).map_or(0, |previous| self.ends[previous] as usize)
+    }
+}
+
+/// Takes fires in the log's own order.
+impl FromIterator<Fire> for Log {
+    fn from_iter<I: IntoIterator<Item = Fire>>(fires: I) -> Self {
+        let mut log = Self::default();
+        fires.into_iter().for_each(|fire| match log.ends.last_mut() {
+            Some(end) if log.ticks.last() == Some(&fire.tick) => {
+                log.neurons.push(fire.neuron);
+                *end += 1;
+            }
+            _ => log.push(fire.tick, &[fire.neuron]),
+        });
+        log
     }
 }

@@ -14,6 +14,6 @@ mod stimulus;
 
 pub use events::Event;
 pub use log::{Fire, Log};
-pub use run::{Ending, Run, Trial};
+pub use run::{Ending, NoSuchTrial, Run, Trial};
 pub use simulator::{MAX_FIRES, QUIET_LIMIT, RunOptions, SimulateError, Simulator};
 pub use stimulus::{Pulse, PulseError, Stimulus, TrialStimulus};

@@ -33,7 +33,18 @@ pub struct Run {
     pub trials: Vec<Trial>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no trial {asked}; the last is {last}")]
+pub struct NoSuchTrial {
+    asked: usize,
+    last: usize,
+}
+
 impl Run {
+    pub fn trial(&self, number: usize) -> Result<&Trial, NoSuchTrial> {
+        self.trials.get(number).ok_or(NoSuchTrial { asked: number, last: self.trials.len() - 1 })
+    }
+
     /// A run in which nothing happens, for looking at a network that cannot be simulated.
     pub fn idle(network: Arc<Network>) -> Self {
         let trial = Trial { stimulus: TrialStimulus::default(), ticks: 0, ending: Ending::Quiet, log: Log::default() };

@@ -1,0 +1,140 @@
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use glam::UVec2;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use super::look::LookArgs;
+use super::source::{SourceArgs, open};
+use super::{Usage, open_gpu, tell, write_report};
+use crate::formats::OpenRequest;
+use crate::network::MAX_TICKS;
+use crate::render::Gpu;
+use crate::scene::Scene;
+use crate::sim::Ending;
+use crate::text::counted;
+use crate::video::{self, Output, Plan};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// FILE.mp4, FILE.png for a still, FOLDER/ for PNG frames, or - for raw RGBA frames on standard output
+    #[arg(long, value_name = "OUT")]
+    out: PathBuf,
+    /// The frame's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    size: UVec2,
+    /// Frames per second
+    #[arg(long, value_name = "F", default_value_t = 60.0, value_parser = positive)]
+    fps: f64,
+    /// Ticks per second of video [default: slow enough to follow a charge point]
+    #[arg(long, value_name = "TICKS_PER_SECOND", value_parser = positive)]
+    speed: Option<f64>,
+    /// The first moment [default: the start of the run, or of the traced path]
+    #[arg(long, value_name = "TICK", value_parser = tick, allow_negative_numbers = true)]
+    from: Option<f64>,
+    /// The moment at which the video ends [default: the end of the run, or of the traced path]
+    #[arg(long, value_name = "TICK", value_parser = tick, allow_negative_numbers = true)]
+    to: Option<f64>,
+    /// The moment of a still [default: --from, else the traced fire, else the middle of the run]
+    #[arg(long, value_name = "TICK", value_parser = tick, allow_negative_numbers = true)]
+    at: Option<f64>,
+    /// Turn the network about its vertical axis
+    #[arg(long, value_name = "DEGREES_PER_SECOND", default_value_t = 0.0, value_parser = finite, allow_negative_numbers = true)]
+    orbit: f64,
+    /// Write the frame count, the adapter and the time taken as JSON
+    #[arg(long, value_name = "FILE.json")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    look: LookArgs,
+}
+
+pub fn execute(args: Args) -> anyhow::Result<()> {
+    let output = Output::of(&args.out)
+        .ok_or_else(|| Usage(format!("--out {}: expected FILE.mp4, FILE.png, FOLDER/ or -", args.out.display())))?;
+    if output == Output::Mp4 && args.at.is_some() {
+        return Err(Usage("--at picks the moment of a still; a video takes --from and --to".into()).into());
+    }
+    if let Some((from, to)) = args.from.zip(args.to).filter(|(from, to)| from >= to) {
+        return Err(Usage(format!("--from {from} is not before --to {to}")).into());
+    }
+    let request = args.source.request();
+    let request = OpenRequest { allow_idle: request.input.is_none(), ..request };
+    let file = (output != Output::PngFolder).then_some(args.out.as_path());
+    let mut scene = Scene::new(open(&request, &[file, args.report.as_deref()])?.run);
+    args.look.apply(&mut scene, args.size.x as f32 / args.size.y as f32, args.orbit != 0.0)?;
+
+    let plan = args.plan(&scene, output)?;
+    let gpu = open_gpu()?;
+    let began = Instant::now();
+    export(&gpu, &scene, &plan, output, &args.out)?;
+    let report = json!({ "frames": plan.frames, "adapter": gpu.name(), "render_seconds": began.elapsed().as_secs_f64() });
+    write_report(args.report.as_deref(), &report)
+}
+
+impl Args {
+    fn plan(&self, scene: &Scene, output: Output) -> anyhow::Result<Plan> {
+        let (trial, span) = (scene.trial(), scene.video_span());
+        let (from, speed) = (self.from.unwrap_or(span.start), self.speed.unwrap_or(scene.playback().speed));
+        let still = self.at.or_else(|| {
+            let traced = scene.trace().map(|trace| f64::from(trace.request.fire.tick));
+            (output == Output::PngStill).then(|| self.from.or(traced).unwrap_or(f64::from(trial.ticks / 2)))
+        });
+        if still.or(self.to).is_some_and(|last| last > f64::from(trial.ticks)) && trial.ending != Ending::Quiet {
+            tell(format_args!("The run lasts {}; nothing happens after that.", counted(trial.ticks.into(), "tick")));
+        }
+        if let Some(at) = still {
+            return Ok(Plan::still(self.size, speed, self.orbit, from, at));
+        }
+        anyhow::ensure!(
+            trial.ticks > 0 || self.to.is_some(),
+            "nothing happens in this run, so it has no frames; give --input, or --to for a video of the network at rest"
+        );
+        Ok(Plan::new(self.size, self.fps, speed, self.orbit, from..self.to.unwrap_or(span.end))?)
+    }
+}
+
+/// Exports with a progress bar. Ctrl-C cancels, and leaves no partial file.
+pub fn export(gpu: &Gpu, scene: &Scene, plan: &Plan, output: Output, path: &Path) -> anyhow::Result<()> {
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(1);
+        }
+    })?;
+    output.size_change(plan.size).into_iter().for_each(tell);
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} frames, {eta} left")?;
+    let bar = ProgressBar::new(plan.frames.into()).with_style(style);
+    let outcome = video::export(gpu, scene, plan, (output, path), |drawn| {
+        bar.set_position(drawn.into());
+        if INTERRUPTED.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    bar.finish_and_clear();
+    outcome?;
+    let place = if output == Output::Raw { "standard output".into() } else { path.display().to_string() };
+    tell(format_args!("Wrote {} to {place}", counted(plan.frames.into(), "frame")));
+    Ok(())
+}
+
+pub fn finite(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number")
+}
+
+pub fn positive(text: &str) -> Result<f64, &'static str> {
+    finite(text).ok().filter(|&number| number > 0.0).ok_or("expected a number above 0")
+}
+
+fn tick(text: &str) -> Result<f64, String> {
+    let in_range = |tick: &f64| (0.0..=f64::from(MAX_TICKS)).contains(tick);
+    finite(text).ok().filter(in_range).ok_or_else(|| format!("expected a number from 0 to {MAX_TICKS}"))
+}
+
+fn size(text: &str) -> Result<UVec2, &'static str> {
+    let parse = |(width, height): (&str, &str)| Some(UVec2::new(width.parse().ok()?, height.parse().ok()?));
+    let size = text.split_once(['x', 'X']).and_then(parse).filter(|size| size.min_element() > 0);
+    size.ok_or("expected a width and a height in pixels, such as 1920x1080")
+}

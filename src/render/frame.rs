@@ -1,0 +1,127 @@
+//! The uniforms of one frame, laid out as `Frame` in `shaders/common.wgsl`.
+
+use std::f32::consts::PI;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{IVec2, Mat4, Vec2, Vec3, Vec4};
+
+use super::detail::Detail;
+use crate::scene::{Colour, GHOST_OPACITY, Palette, Projection, Scene};
+
+/// How opaque the causes beside a bold path look, and what is off the path if it starts visible.
+const FAINT_OPACITY: f32 = 0.42;
+const OFF_PATH_OPACITY: f32 = 0.13;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Frame {
+    view_from_world: Mat4,
+    pub ground: Vec4,
+    input: Vec4,
+    hidden: Vec4,
+    output: Vec4,
+    excitatory: Vec4,
+    inhibitory: Vec4,
+    excited: Vec4,
+    opacity: Vec4,
+    size_px: Vec2,
+    focal_px: f32,
+    near: f32,
+    pub tick: u32,
+    fraction: f32,
+    end_tick: u32,
+    report_lag: u32,
+    rise: f32,
+    afterglow: f32,
+    reveals: u32,
+    ghost_opacity: f32,
+    neuron_radius: f32,
+    charge_radius: f32,
+    pixel_scale: f32,
+    neuron_count: u32,
+    neuron_gain: f32,
+    synapse_gain: f32,
+    charge_gain: f32,
+    fog_floor: f32,
+    fog_start: f32,
+    fog_rate: f32,
+    bold_near: f32,
+    bold_far: f32,
+    pub ink_origin: IVec2,
+    pub ink_size: IVec2,
+    pub synapse_count: u32,
+    pub volley_count: u32,
+    shows_charges: u32,
+    light_ground: u32,
+}
+
+impl Frame {
+    /// The ink area and the volley count are left for the caller.
+    pub fn new(scene: &Scene, projection: &Projection, detail: &Detail, path_opacity: f32) -> Self {
+        let (network, geometry, activity, view) = (scene.network(), scene.geometry(), scene.activity(), scene.view());
+        let palette = view.palette.colours();
+        let time = scene.playback().time();
+        let start = view.visibility.opacity();
+        let blend = |opacity| blend_weight(&palette, opacity);
+
+        // Fog leaves a slab round the target clear. It thins as the eye comes near, and with it the crowd.
+        let slab = (0.4 * view.camera.distance).min(1.0);
+        let neuron_cover = network.neurons().len() as f32 * PI * scene.neuron_radius().powi(2) / geometry.outline_area();
+        // White paper swallows faint ink that a dark screen shows well.
+        let room = if palette.is_light() { 5.0 } else { 1.0 } / slab;
+        Self {
+            view_from_world: projection.view_from_world.into(),
+            ground: linear(palette.ground),
+            input: linear(palette.input),
+            hidden: linear(palette.hidden),
+            output: linear(palette.output),
+            excitatory: linear(palette.excitatory),
+            inhibitory: linear(palette.inhibitory),
+            excited: linear(palette.active),
+            opacity: Vec4::new(blend(start.min(OFF_PATH_OPACITY)), blend(FAINT_OPACITY), path_opacity, blend(start)),
+            size_px: projection.size_px,
+            focal_px: projection.focal_px,
+            near: projection.near,
+            tick: time as u32,
+            fraction: time.fract() as f32,
+            end_tick: scene.trial().ticks,
+            report_lag: network.rules().report_lag(),
+            rise: activity.rise(),
+            afterglow: activity.afterglow,
+            reveals: (view.visible_upon_activity && scene.trace().is_none()).into(),
+            ghost_opacity: blend(GHOST_OPACITY),
+            neuron_radius: scene.neuron_radius(),
+            charge_radius: activity.charge_radius * scene.neuron_radius(),
+            pixel_scale: projection.size_px.min_element() / 1080.0,
+            neuron_count: network.neurons().len() as u32,
+            neuron_gain: (0.3 * room / neuron_cover).powf(1.5).min(1.0),
+            synapse_gain: crowd_gain(geometry.synapse_cover * view.scale / room, 0.2),
+            charge_gain: crowd_gain(activity.charge_cover * view.scale.powi(2) / room, 0.05),
+            fog_floor: 0.12 * slab * slab,
+            fog_start: view.camera.distance - 0.7 * slab,
+            fog_rate: 1.5 / slab,
+            bold_near: detail.bold_near,
+            bold_far: detail.bold_far,
+            ink_origin: IVec2::ZERO,
+            ink_size: IVec2::ZERO,
+            synapse_count: network.synapses().len() as u32,
+            volley_count: 0,
+            shows_charges: view.charge_points.into(),
+            light_ground: palette.is_light().into(),
+        }
+    }
+}
+
+/// The opacity at which marks that would cover the picture `cover` times over ink at most `most` of it.
+fn crowd_gain(cover: f32, most: f32) -> f32 {
+    1.0 / (cover / most).hypot(1.0)
+}
+
+/// The weight in a linear-light blend that looks `opacity` of the way from the ground to a colour.
+fn blend_weight(palette: &Palette, opacity: f32) -> f32 {
+    if palette.is_light() { 1.0 - (1.0 - opacity).powf(1.6) } else { opacity.powf(1.6) }
+}
+
+fn linear(colour: Colour) -> Vec4 {
+    Vec3::from_array(colour.map(egui::ecolor::linear_f32_from_gamma_u8)).extend(1.0)
+}

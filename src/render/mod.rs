@@ -1,0 +1,145 @@
+//! Draws a [`Scene`] into a texture. The window and video export both come through here.
+//!
+//! The network is uploaded once. A frame sends the camera, the time and the events near that time, and
+//! shaders work out glows, fades and where each charge point is. Neurons, and synapses that cover many
+//! pixels, are instanced impostors (`shaders/impostor.wgsl`). Thinner synapses and their charge points
+//! are splatted by a compute pass (`shaders/splat.wgsl`), which is several times cheaper.
+
+mod buffer;
+mod detail;
+mod draw_lists;
+mod frame;
+mod gpu;
+mod pipelines;
+mod records;
+mod target;
+mod volleys;
+
+use std::sync::Arc;
+
+use glam::{IVec2, UVec2};
+
+use self::buffer::Storage;
+pub use self::detail::DetailMode;
+use self::detail::Detail;
+use self::draw_lists::DrawLists;
+use self::frame::Frame;
+pub use self::gpu::{Gpu, RenderError};
+use self::pipelines::Pipelines;
+pub use self::target::Target;
+use self::volleys::Volleys;
+use crate::scene::{Activity, Scene, Trace};
+
+/// Three inks of four bytes.
+const INK_BYTES_PER_PIXEL: u64 = 12;
+
+/// The trial and trace that the uploaded records describe.
+struct Uploaded {
+    activity: Arc<Activity>,
+    trace: Option<Arc<Trace>>,
+    path: Arc<records::PathLook>,
+}
+
+pub struct Renderer {
+    gpu: Gpu,
+    pipelines: Pipelines,
+    uploaded: Option<Uploaded>,
+    /// What the `volleys` buffer holds.
+    window: Option<Volleys>,
+    pub detail_mode: DetailMode,
+    frame: wgpu::Buffer,
+    neurons: Storage,
+    synapses: Storage,
+    volleys: Storage,
+    entries: Storage,
+    glows: Storage,
+    ink: Storage,
+}
+
+impl Renderer {
+    pub fn new(gpu: &Gpu) -> Self {
+        let frame = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("frame"),
+            size: size_of::<Frame>() as u64,
+            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        Self {
+            gpu: gpu.clone(),
+            pipelines: Pipelines::new(&gpu.device),
+            uploaded: None,
+            window: None,
+            detail_mode: DetailMode::default(),
+            frame,
+            neurons: Storage::new(gpu, "neurons"),
+            synapses: Storage::new(gpu, "synapses"),
+            volleys: Storage::new(gpu, "events in flight"),
+            entries: Storage::new(gpu, "glyphs in view"),
+            glows: Storage::new(gpu, "glowing elements"),
+            ink: Storage::new(gpu, "pixels"),
+        }
+    }
+
+    pub fn draw(&mut self, scene: &Scene, target: &Target) -> Result<(), RenderError> {
+        let path = self.upload_network(scene)?;
+        let projection = scene.view().camera.projection(target.size().as_vec2());
+        let detail = Detail::new(scene, &projection, self.detail_mode);
+        let mut frame = Frame::new(scene, &projection, &detail, path.opacity);
+
+        let volleys = match self.window.take().filter(|volleys| volleys.tick == frame.tick) {
+            Some(current) => current,
+            None => {
+                let volleys = Volleys::around(scene, frame.tick);
+                self.volleys.fill(&self.gpu, &volleys.list)?;
+                volleys
+            }
+        };
+        let lists = DrawLists::new(scene, &projection, &detail, &path, &volleys);
+        frame.volley_count = volleys.list.len() as u32;
+        self.window = Some(volleys);
+        self.entries.fill(&self.gpu, &lists.entries)?;
+
+        // A frame too large for one ink buffer is splatted in bands.
+        let (origin, size) = detail.ink_area;
+        let row_bytes = u64::from(size.x.max(1)) * INK_BYTES_PER_PIXEL;
+        let band_rows = (self.gpu.largest_buffer() / row_bytes).min(size.y.into()).max(1) as u32;
+        self.ink.reserve(&self.gpu, row_bytes * u64::from(band_rows))?;
+        let bindings = self.pipelines.bind(
+            &self.gpu.device,
+            [&self.frame, self.neurons.buffer(), self.synapses.buffer()],
+            [self.volleys.buffer(), self.entries.buffer()],
+            [self.glows.buffer(), self.ink.buffer()],
+        );
+        for top in (0..size.y.max(1)).step_by(band_rows as usize) {
+            let band = UVec2::new(size.x, band_rows.min(size.y - top));
+            (frame.ink_origin, frame.ink_size) = (origin.as_ivec2() + IVec2::new(0, top as i32), band.as_ivec2());
+            self.gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
+            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+            encoder.clear_buffer(self.glows.buffer(), 0, None);
+            encoder.clear_buffer(self.ink.buffer(), 0, Some(row_bytes * u64::from(band.y)));
+            self.pipelines.splat(&mut encoder, &bindings, &frame);
+            let mut pass = target.begin_pass(&mut encoder, (top == 0).then_some(frame.ground));
+            self.pipelines.rasterise(&mut pass, &bindings, &frame, (top + band_rows >= size.y).then_some(&lists));
+            drop(pass);
+            self.gpu.queue.submit([encoder.finish()]);
+        }
+        self.gpu.check()
+    }
+
+    fn upload_network(&mut self, scene: &Scene) -> Result<Arc<records::PathLook>, RenderError> {
+        let is_current = |uploaded: &&Uploaded| {
+            Arc::ptr_eq(&uploaded.activity, scene.activity())
+                && uploaded.trace.as_ref().map(Arc::as_ptr) == scene.trace().map(Arc::as_ptr)
+        };
+        if let Some(uploaded) = self.uploaded.as_ref().filter(is_current) {
+            return Ok(uploaded.path.clone());
+        }
+        (self.uploaded, self.window) = (None, None);
+        let (network, path) = (scene.network(), Arc::new(records::PathLook::new(scene)));
+        self.synapses.fill(&self.gpu, &records::synapses(scene, &path))?;
+        self.neurons.fill(&self.gpu, &records::neurons(scene))?;
+        self.glows.reserve(&self.gpu, 4 * (2 * network.neurons().len() + network.synapses().len()) as u64)?;
+        self.uploaded = Some(Uploaded { activity: scene.activity().clone(), trace: scene.trace().cloned(), path: path.clone() });
+        Ok(path)
+    }
+}

@@ -1,0 +1,89 @@
+//! The network as the shaders read it. The layouts and flags are those of `shaders/common.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::network::SynapseIndex;
+use crate::scene::{Emphasis, Scene};
+
+/// The emphasis of everything while no path is traced.
+pub(super) const UNTRACED: u32 = 3;
+const IS_INPUT: u32 = 4;
+const IS_OUTPUT: u32 = 8;
+const IS_INHIBITORY: u32 = 4;
+const ALWAYS_IMPOSTOR: u32 = 8;
+
+/// A bold path of up to this many synapses is drawn with impostors however far away it is.
+const LARGEST_IMPOSTOR_PATH: usize = 20_000;
+/// Beyond this many synapses, a bold path needs translucency to show its shape.
+const LARGEST_OPAQUE_PATH: f32 = 400.0;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct NeuronRecord {
+    position: [f32; 3],
+    flags: u32,
+    first_fire: u32,
+    first_arrival: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct SynapseRecord {
+    source: u32,
+    target: u32,
+    delay: u32,
+    look: u32,
+}
+
+/// How the bold path of a trace is drawn.
+pub(super) struct PathLook {
+    /// Ascending.
+    pub always_impostors: Vec<SynapseIndex>,
+    pub opacity: f32,
+}
+
+impl PathLook {
+    pub fn new(scene: &Scene) -> Self {
+        let emphases = scene.trace().map_or(&[][..], |trace| &trace.synapses).iter();
+        let bold: Vec<_> = emphases.zip(0..).filter(|(e, _)| **e == Emphasis::Bold).map(|(_, at)| SynapseIndex(at)).collect();
+        let opacity = (LARGEST_OPAQUE_PATH / bold.len() as f32).powf(0.75).min(1.0);
+        Self { always_impostors: if bold.len() <= LARGEST_IMPOSTOR_PATH { bold } else { Vec::new() }, opacity }
+    }
+
+    pub fn is_always_impostor(&self, scene: &Scene, synapse: usize) -> bool {
+        !self.always_impostors.is_empty() && scene.trace().is_some_and(|trace| trace.synapses[synapse] == Emphasis::Bold)
+    }
+}
+
+fn flag(bit: u32, set: bool) -> u32 {
+    if set { bit } else { 0 }
+}
+
+pub(super) fn neurons(scene: &Scene) -> Vec<NeuronRecord> {
+    let (network, activity) = (scene.network(), scene.activity());
+    let record = |neuron| {
+        let role = network.role(neuron);
+        let emphasis = scene.trace().map_or(UNTRACED, |trace| trace.neurons[neuron.get()] as u32);
+        NeuronRecord {
+            position: scene.geometry().position(neuron).into(),
+            flags: emphasis | flag(IS_INPUT, role.input) | flag(IS_OUTPUT, role.output),
+            first_fire: activity.first_fire[neuron.get()],
+            first_arrival: activity.first_arrival[neuron.get()],
+        }
+    };
+    network.neuron_indices().map(record).collect()
+}
+
+pub(super) fn synapses(scene: &Scene, path: &PathLook) -> Vec<SynapseRecord> {
+    let geometry = scene.geometry();
+    let records = scene.network().synapses().iter().enumerate().map(|(index, synapse)| {
+        let flags = scene.trace().map_or(UNTRACED, |trace| trace.synapses[index] as u32)
+            | flag(IS_INHIBITORY, synapse.weight < 0.0)
+            | flag(ALWAYS_IMPOSTOR, path.is_always_impostor(scene, index));
+        let width = (geometry.width(synapse) * 1024.0) as u8;
+        let bend = (geometry.bends[index] * 2048.0) as i16;
+        let look = flags | u32::from(width) << 8 | u32::from(bend.cast_unsigned()) << 16;
+        SynapseRecord { source: synapse.source.0, target: synapse.target.0, delay: synapse.delay, look }
+    });
+    records.collect()
+}

@@ -1,0 +1,84 @@
+use std::f32::consts::PI;
+
+use super::Geometry;
+use crate::network::{Network, Tick};
+use crate::sim::{Fire, Trial};
+
+/// Stands for the tick of something that does not happen.
+pub const NEVER: Tick = Tick::MAX;
+
+/// A charge point's radius in a quiet network, in neuron radii.
+const CHARGE_RADIUS: f32 = 0.3;
+const SECONDS_PER_SYNAPSE: f64 = 2.0;
+const SECONDS_PER_AFTERGLOW: f64 = 0.45;
+
+/// What the picture needs to know about a trial as a whole.
+pub struct Activity {
+    /// For each neuron, the tick of its first fire.
+    pub first_fire: Vec<Tick>,
+    /// For each neuron, the tick of its first arrival.
+    pub first_arrival: Vec<Tick>,
+    pub output_fires: Vec<Fire>,
+    /// The ticks for which an event glows. Effects are timed in ticks, so no speed changes a picture.
+    pub afterglow: f32,
+    /// Ticks per second at which the eye can follow a charge point and nothing flickers.
+    pub natural_speed: f64,
+    /// In neuron radii; smaller where many are in flight.
+    pub charge_radius: f32,
+    /// How many times over the charge points cover the network's outline at a typical moment.
+    pub charge_cover: f32,
+}
+
+impl Activity {
+    pub(super) fn new(network: &Network, trial: &Trial, geometry: &Geometry) -> Self {
+        let mut first_fire = vec![NEVER; network.neurons().len()];
+        let mut fire_counts = vec![0u32; network.neurons().len()];
+        trial.log.fires().rev().for_each(|fire| {
+            first_fire[fire.neuron.get()] = fire.tick;
+            fire_counts[fire.neuron.get()] += 1;
+        });
+        let mut first_arrival = vec![NEVER; network.neurons().len()];
+        trial.pulses().iter().rev().for_each(|pulse| first_arrival[pulse.neuron.get()] = pulse.tick);
+        let (mut sent, mut flight_ticks) = (0.0, 0.0);
+        for synapse in network.synapses() {
+            let arrival = first_fire[synapse.source.get()].saturating_add(synapse.delay);
+            if arrival < trial.ticks.min(first_arrival[synapse.target.get()]) {
+                first_arrival[synapse.target.get()] = arrival;
+            }
+            sent += f64::from(fire_counts[synapse.source.get()]);
+            flight_ticks += f64::from(fire_counts[synapse.source.get()]) * f64::from(synapse.delay);
+        }
+
+        let delay = if sent > 0.0 { flight_ticks / sent } else { 4.0 };
+        let (first, last) = (trial.log.fires().next(), trial.log.fires().next_back());
+        let busy_ticks = first.zip(last).map_or(0.0, |(first, last)| f64::from(last.tick - first.tick)) + delay;
+        let firing_neurons = fire_counts.iter().filter(|&&count| count > 0).count().max(1);
+        let between_fires = busy_ticks * firing_neurons as f64 / trial.log.len().max(1) as f64;
+        let afterglow = (0.3 * delay).min(0.25 * between_fires).max(0.8);
+
+        let in_flight = (flight_ticks / busy_ticks) as f32;
+        let full_cover = in_flight * PI * (CHARGE_RADIUS * geometry.neuron_radius).powi(2) / geometry.outline_area();
+        let shrink = (0.025 / full_cover).sqrt().clamp(0.42, 1.0);
+        Self {
+            first_fire,
+            first_arrival,
+            output_fires: trial.log.fires().filter(|fire| network.role(fire.neuron).output).collect(),
+            afterglow: afterglow as f32,
+            natural_speed: round_speed((delay / SECONDS_PER_SYNAPSE).min(afterglow / SECONDS_PER_AFTERGLOW)),
+            charge_radius: CHARGE_RADIUS * shrink,
+            charge_cover: full_cover * shrink * shrink,
+        }
+    }
+
+    /// The ticks over which an event's glow rises before its moment.
+    pub fn rise(&self) -> f32 {
+        0.35 * self.afterglow
+    }
+}
+
+/// The nearest of 1, 2, 3, 5, 10, 20 and so on.
+fn round_speed(speed: f64) -> f64 {
+    let decade = 10f64.powf(speed.max(1.0).log10().floor());
+    let steps = [(1.4, 1.0), (2.5, 2.0), (4.0, 3.0), (7.5, 5.0)];
+    decade * steps.into_iter().find(|&(below, _)| speed / decade < below).map_or(10.0, |step| step.1)
+}

@@ -1,0 +1,116 @@
+use glam::{Affine3A, Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::Geometry;
+
+/// The tangent of half the vertical field of view, which is 28 degrees.
+const HALF_HEIGHT: f32 = 0.25;
+/// The share of the frame's width and height that a fitted network takes, leaving room for labels.
+const FILL: Vec2 = Vec2::new(0.84, 0.87);
+const NEAR_PER_DISTANCE: f32 = 0.05;
+const DISTANCES: (f32, f32) = (1e-4, 100.0);
+
+/// Orbits a target. In view space x is right, y is up and z is the depth in front of the eye.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Camera {
+    pub target: Vec3,
+    pub distance: f32,
+    pub orientation: Quat,
+    /// The axis of a sideways orbit. Rolling turns it, so any axis can be chosen.
+    pub pole: Vec3,
+}
+
+impl Camera {
+    /// A three-quarter view, or face on to a flat network.
+    pub(super) fn facing(geometry: &Geometry) -> Self {
+        let turn = |yaw: f32, pitch: f32| Quat::from_rotation_y(yaw.to_radians()) * Quat::from_rotation_x(-pitch.to_radians());
+        let is_flat = geometry.extent.cmplt(Vec3::splat(1e-4));
+        let orientation = match <[bool; 3]>::from(is_flat) {
+            [_, _, true] => turn(0.0, 0.0),
+            [_, true, _] => turn(0.0, 60.0),
+            [true, _, _] => turn(90.0, 0.0),
+            _ => turn(-28.0, 14.0),
+        };
+        Self { target: Vec3::ZERO, distance: 4.0, orientation, pole: Vec3::Y }
+    }
+
+    /// The network turns right with `yaw`, down with `pitch` and clockwise with `roll`, all in degrees.
+    pub(super) fn orbit(&mut self, yaw: f32, pitch: f32, roll: f32) {
+        let upright = (self.orientation * Vec3::Y).dot(self.pole).signum();
+        let yawed = Quat::from_axis_angle(self.pole, -upright * yaw.to_radians()) * self.orientation;
+        let pitched = yawed * Quat::from_rotation_x(-pitch.to_radians());
+        let rolling = Quat::from_axis_angle(pitched * Vec3::Z, roll.to_radians());
+        self.orientation = (rolling * pitched).normalize();
+        self.pole = (rolling * self.pole).normalize();
+    }
+
+    /// Moves the picture right and down, in frame heights.
+    pub(super) fn pan(&mut self, by: Vec2) {
+        self.target += self.orientation * Vec3::new(-by.x, by.y, 0.0) * (2.0 * HALF_HEIGHT * self.distance);
+    }
+
+    /// Magnifies by `factor`, and keeps `about` where it is on screen.
+    pub(super) fn zoom(&mut self, factor: f32, about: Vec3) {
+        let distance = (self.distance / factor).clamp(DISTANCES.0, DISTANCES.1);
+        self.target = about.lerp(self.target, distance / self.distance);
+        self.distance = distance;
+    }
+
+    /// Frames spheres of radius `margin` at `points`; with `for_orbit`, from every angle about the pole.
+    pub(super) fn fit(&mut self, points: &[Vec3], margin: f32, aspect: f32, for_orbit: bool) {
+        let half_frame = Vec2::new(aspect, 1.0) * HALF_HEIGHT * FILL;
+        let steps = if for_orbit { 36 } else { 1 };
+        let needed = |step: i32| {
+            let turned = Quat::from_axis_angle(self.pole, (10.0 * step as f32).to_radians()) * self.orientation;
+            let view_from_world = glam::Mat3A::from_quat(turned.inverse());
+            let clear_of_edges = |point: Vec3| point.z + ((point.truncate().abs() + margin) / half_frame).max_element();
+            points.iter().map(|&point| clear_of_edges(view_from_world * point)).fold(1.5, f32::max)
+        };
+        self.distance = (0..steps).map(needed).fold(0.0, f32::max).min(DISTANCES.1);
+        self.target = Vec3::ZERO;
+    }
+
+    pub fn projection(&self, size_px: Vec2) -> Projection {
+        let eye = self.target + self.orientation * Vec3::Z * self.distance;
+        let looking_down_minus_z = Affine3A::from_rotation_translation(self.orientation, eye).inverse();
+        Projection {
+            view_from_world: Affine3A::from_scale(Vec3::new(1.0, 1.0, -1.0)) * looking_down_minus_z,
+            size_px,
+            focal_px: size_px.y / (2.0 * HALF_HEIGHT),
+            near: self.distance * NEAR_PER_DISTANCE,
+        }
+    }
+}
+
+/// A camera in a frame of some size. Pixels count from the top left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Projection {
+    pub view_from_world: Affine3A,
+    pub size_px: Vec2,
+    /// The size in pixels of one unit at a depth of one.
+    pub focal_px: f32,
+    pub near: f32,
+}
+
+impl Projection {
+    pub fn view(&self, world: Vec3) -> Vec3 {
+        self.view_from_world.transform_point3(world)
+    }
+
+    /// Takes a point in view space. `None` if it is too near, or behind the eye.
+    pub fn pixel(&self, view: Vec3) -> Option<Vec2> {
+        (view.z >= self.near).then(|| self.size_px / 2.0 + Vec2::new(view.x, -view.y) * self.focal_px / view.z)
+    }
+
+    pub fn world_at(&self, pixel: Vec2, depth: f32) -> Vec3 {
+        let across = (pixel - self.size_px / 2.0) * depth / self.focal_px;
+        self.view_from_world.inverse().transform_point3(Vec3::new(across.x, -across.y, depth))
+    }
+
+    /// Whether any of a sphere in view space may be in the frame.
+    pub fn may_see(&self, centre: Vec3, radius: f32) -> bool {
+        let slope = self.size_px / (2.0 * self.focal_px);
+        let outside = (centre.truncate().abs() - slope * centre.z) / (slope * slope + 1.0).map(f32::sqrt);
+        centre.z + radius >= self.near && outside.max_element() <= radius
+    }
+}

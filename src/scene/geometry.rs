@@ -1,0 +1,169 @@
+//! A network's shape, in units that put it inside a sphere of radius 1 about the origin.
+
+use std::f32::consts::{FRAC_PI_4, TAU};
+
+use glam::{DVec3, Vec3};
+
+use crate::network::{Network, NeuronIndex, Synapse, layout};
+
+/// Neurons with neighbouring indices are culled and sorted in groups of this many.
+pub const CLUSTER_NEURONS: usize = 64;
+
+const RADIUS_PER_SPACING: f32 = 0.17;
+const LARGEST_RADIUS: f32 = 0.05;
+/// The width of the heaviest synapse, in neuron radii.
+const WIDTH_PER_RADIUS: f32 = 0.2;
+/// The width of a synapse of weight 0, against the heaviest.
+const THINNEST: f32 = 0.3;
+const SPACING_SAMPLES: usize = 128;
+
+/// A sphere round some neurons.
+#[derive(Clone, Copy, Debug)]
+pub struct Cluster {
+    pub centre: Vec3,
+    pub radius: f32,
+    /// The length of the longest synapse that leaves them.
+    pub reach: f32,
+}
+
+pub struct Geometry {
+    pub positions: Vec<Vec3>,
+    /// For each synapse, how far it bows to its right as a share of its length, so that synapses between
+    /// the same neurons stay apart. For a self-loop, its height in neuron radii.
+    pub bends: Vec<f32>,
+    /// The greatest of the bends, self-loops aside.
+    pub widest_bend: f32,
+    pub clusters: Vec<Cluster>,
+    /// The sides of the bounding box.
+    pub extent: Vec3,
+    pub neuron_radius: f32,
+    /// How far the picture reaches beyond the neurons' centres, in neuron radii.
+    pub overhang: f32,
+    /// How many times over the synapses would cover the network's outline, seen from a typical angle.
+    pub synapse_cover: f32,
+    heaviest: f64,
+}
+
+impl Geometry {
+    pub(super) fn new(network: &Network) -> Self {
+        let mut positions = normalised(&layout::positions(network));
+        let mut neuron_radius = (RADIUS_PER_SPACING * typical_spacing(&positions)).min(LARGEST_RADIUS);
+        if !network.has_positions() {
+            // A layout spaces neurons evenly, so they can be larger before any two touch.
+            neuron_radius = (1.5 * neuron_radius).min(LARGEST_RADIUS);
+        }
+        separate_coincident(&mut positions, neuron_radius);
+        let (low, high) = bounds(positions.iter().map(|position| position.as_dvec3()));
+        let bends = bends(network);
+        let greatest_bend = |of_loops: bool| {
+            let chosen = network.synapses().iter().zip(&bends).filter(|(s, _)| (s.source == s.target) == of_loops);
+            chosen.map(|(_, bend)| bend.abs()).fold(0.0, f32::max)
+        };
+        let mut geometry = Self {
+            clusters: Vec::new(),
+            extent: (high - low).as_vec3(),
+            neuron_radius,
+            overhang: greatest_bend(true).max(1.5),
+            widest_bend: greatest_bend(false),
+            synapse_cover: 0.0,
+            heaviest: network.synapses().iter().map(|s| s.weight.abs()).fold(f64::MIN_POSITIVE, f64::max),
+            positions,
+            bends,
+        };
+        geometry.clusters = (0..geometry.positions.len()).step_by(CLUSTER_NEURONS).map(|first| geometry.cluster(network, first)).collect();
+        let inked: f64 = network.synapses().iter().map(|s| f64::from(geometry.length(s) * geometry.width(s))).sum();
+        geometry.synapse_cover = FRAC_PI_4 * inked as f32 * neuron_radius / geometry.outline_area();
+        geometry
+    }
+
+    /// A synapse's width in neuron radii.
+    pub fn width(&self, synapse: &Synapse) -> f32 {
+        WIDTH_PER_RADIUS * (THINNEST + (1.0 - THINNEST) * (synapse.weight.abs() / self.heaviest) as f32)
+    }
+
+    pub fn position(&self, neuron: NeuronIndex) -> Vec3 {
+        self.positions[neuron.get()]
+    }
+
+    /// The area of the bounding box's outline, averaged over all directions.
+    pub fn outline_area(&self) -> f32 {
+        let sides = self.extent.max(Vec3::splat(0.5));
+        (sides.x * sides.y + sides.y * sides.z + sides.z * sides.x) / 2.0
+    }
+
+    fn length(&self, synapse: &Synapse) -> f32 {
+        self.position(synapse.source).distance(self.position(synapse.target))
+    }
+
+    fn cluster(&self, network: &Network, first: usize) -> Cluster {
+        let members = first..(first + CLUSTER_NEURONS).min(self.positions.len());
+        let positions = &self.positions[members.clone()];
+        let (low, high) = bounds(positions.iter().map(|position| position.as_dvec3()));
+        let centre = low.midpoint(high).as_vec3();
+        let outgoing = members.flat_map(|neuron| network.outgoing(NeuronIndex(neuron as u32)));
+        Cluster {
+            centre,
+            radius: positions.iter().map(|position| position.distance(centre)).fold(0.0, f32::max),
+            reach: outgoing.map(|synapse| self.length(synapse)).fold(0.0, f32::max),
+        }
+    }
+}
+
+fn bounds(points: impl Iterator<Item = DVec3>) -> (DVec3, DVec3) {
+    points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+}
+
+fn normalised(positions: &[DVec3]) -> Vec<Vec3> {
+    let (low, high) = bounds(positions.iter().copied());
+    let centre = low.midpoint(high);
+    let radius = positions.iter().map(|position| position.distance(centre)).fold(f64::MIN_POSITIVE, f64::max);
+    positions.iter().map(|position| ((*position - centre) / radius).as_vec3() + 0.0).collect()
+}
+
+/// The median distance from a sample of the neurons to the nearest other one.
+fn typical_spacing(positions: &[Vec3]) -> f32 {
+    let nearest = |from: &Vec3| {
+        let distances = positions.iter().map(|other| from.distance_squared(*other));
+        distances.fold(f32::INFINITY, |least, distance| if distance > 0.0 && distance < least { distance } else { least })
+    };
+    let sample = positions.iter().step_by(positions.len().div_ceil(SPACING_SAMPLES).max(1));
+    let mut distances: Vec<f32> = sample.map(nearest).collect();
+    distances.sort_by(f32::total_cmp);
+    distances.get(distances.len() / 2).map_or(f32::INFINITY, |squared| squared.sqrt())
+}
+
+/// Spreads neurons that share a position over a small disc, so that each can be seen and picked.
+fn separate_coincident(positions: &mut [Vec3], radius: f32) {
+    let mut order: Vec<_> = positions.iter().map(|position| position.to_array().map(f32::to_bits)).zip(0..).collect();
+    order.sort_unstable();
+    for together in order.chunk_by(|a, b| a.0 == b.0).filter(|together| together.len() > 1) {
+        let count = together.len() as f32;
+        for (nth, &(_, neuron)) in (0..).map(|nth: u32| nth as f32).zip(together) {
+            let (turns, distance) = if count <= 6.0 { (nth / count + 0.5, 3.0) } else { (0.382 * nth, 2.0 * (nth + 0.5).sqrt()) };
+            let moved: &mut Vec3 = &mut positions[neuron as usize];
+            *moved += (glam::Vec2::from_angle(TAU * turns) * distance * radius).extend(0.0);
+        }
+    }
+}
+
+fn bends(network: &Network) -> Vec<f32> {
+    let mut pairs: Vec<_> = network.synapses().iter().zip(0u32..).map(|(s, index)| (s.source, s.target, index)).collect();
+    pairs.chunk_by_mut(|a, b| a.0 == b.0).for_each(<[_]>::sort_unstable);
+    let joins = |source, target| pairs[network.outgoing_range(source)].binary_search_by_key(&target, |pair| pair.1).is_ok();
+    let mut bends = vec![0.0; pairs.len()];
+    for parallel in pairs.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let ((source, target, _), count) = (parallel[0], parallel.len() as f32);
+        let squeeze = (4.0 / count).min(1.0);
+        let (first, step) = if source == target {
+            (3.6, 1.3 * squeeze)
+        } else if joins(target, source) {
+            (0.07, 0.09 * squeeze)
+        } else {
+            (-0.055 * squeeze * (count - 1.0), 0.11 * squeeze)
+        };
+        for (nth, pair) in parallel.iter().enumerate() {
+            bends[pair.2 as usize] = first + step * nth as f32;
+        }
+    }
+    bends
+}

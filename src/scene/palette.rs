@@ -1,0 +1,86 @@
+use serde::{Deserialize, Serialize};
+
+use crate::network::Role;
+
+/// Red, green and blue in sRGB.
+pub type Colour = [u8; 3];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum PaletteName {
+    /// For screens and talks
+    #[default]
+    Dark,
+    /// On white, for paper
+    Print,
+    /// Dark, in colours that stay distinct under red-green colour blindness
+    ColourBlind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Palette {
+    pub ground: Colour,
+    pub text: Colour,
+    pub input: Colour,
+    pub hidden: Colour,
+    pub output: Colour,
+    pub excitatory: Colour,
+    pub inhibitory: Colour,
+    pub active: Colour,
+}
+
+impl PaletteName {
+    pub fn colours(self) -> Palette {
+        let dark = Palette {
+            ground: [11, 13, 18],
+            text: [226, 231, 240],
+            input: [250, 204, 52],
+            hidden: [32, 190, 172],
+            output: [240, 62, 72],
+            excitatory: [66, 133, 250],
+            inhibitory: [250, 134, 40],
+            active: [255, 255, 255],
+        };
+        match self {
+            Self::Dark => dark,
+            Self::Print => Palette {
+                ground: [255, 255, 255],
+                text: [28, 32, 40],
+                input: [92, 176, 48],
+                hidden: [16, 148, 156],
+                output: [246, 138, 20],
+                excitatory: [34, 92, 206],
+                inhibitory: [222, 66, 30],
+                active: [255, 204, 0],
+            },
+            // From Okabe and Ito's set, with grey for the many hidden neurons.
+            Self::ColourBlind => Palette {
+                input: [240, 228, 66],
+                hidden: [132, 140, 156],
+                output: [204, 121, 167],
+                excitatory: [86, 180, 233],
+                inhibitory: [213, 94, 0],
+                ..dark
+            },
+        }
+    }
+}
+
+impl Palette {
+    pub fn is_light(&self) -> bool {
+        self.ground[1] > 127
+    }
+
+    /// A neuron that is both input and output shows both colours, the input's on its left.
+    pub fn neuron(&self, role: Role) -> Colour {
+        match role {
+            Role { output: true, .. } => self.output,
+            Role { input: true, .. } => self.input,
+            _ => self.hidden,
+        }
+    }
+
+    pub fn synapse(&self, weight: f64) -> Colour {
+        if weight < 0.0 { self.inhibitory } else { self.excitatory }
+    }
+}

@@ -1,0 +1,107 @@
+//! Frames to files, with no display. Drawing, readback and encoding overlap, in constant memory.
+
+mod ffmpeg;
+mod overlay;
+mod plan;
+mod png;
+mod readback;
+mod sink;
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::mpsc;
+
+pub use plan::{Plan, PlanError};
+pub use sink::Output;
+
+use self::overlay::Overlay;
+use self::readback::Readback;
+use crate::formats::FileError;
+use crate::render::{Gpu, RenderError, Renderer, Target};
+use crate::scene::{CommandError, Scene};
+
+/// One frame being drawn, one being encoded, and one between them.
+const FRAMES_IN_FLIGHT: usize = 3;
+
+#[derive(Debug, thiserror::Error)]
+pub enum VideoError {
+    #[error(transparent)]
+    Render(#[from] RenderError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Command(#[from] CommandError),
+    #[error(
+        "MP4 export needs ffmpeg, which could not be started ({0}). On Debian and Ubuntu: sudo apt install ffmpeg. \
+         Or name a folder, as in --out frames/, to write PNG frames, which need no encoder"
+    )]
+    NoEncoder(std::io::Error),
+    #[error("ffmpeg failed ({status}). Its last words:\n{last_words}")]
+    Encoder { status: String, last_words: String },
+    #[error("cancelled; nothing was written")]
+    Cancelled,
+}
+
+/// Draws complete frames, the overlay included.
+pub struct Studio {
+    gpu: Gpu,
+    pub renderer: Renderer,
+    overlay: Overlay,
+    target: Target,
+}
+
+impl Studio {
+    pub fn new(gpu: &Gpu, size: glam::UVec2) -> Result<Self, RenderError> {
+        Ok(Self { gpu: gpu.clone(), target: Target::new(gpu, size)?, renderer: Renderer::new(gpu), overlay: Overlay::new(gpu) })
+    }
+
+    /// One frame as rows of RGBA bytes in sRGB.
+    pub fn still(&mut self, scene: &Scene) -> Result<Vec<u8>, RenderError> {
+        let mut readback = Readback::new(&self.gpu, self.target.size())?;
+        self.shoot(scene, &mut readback)?;
+        readback.read(<[u8]>::to_vec)
+    }
+
+    fn shoot(&mut self, scene: &Scene, readback: &mut Readback) -> Result<(), RenderError> {
+        self.renderer.draw(scene, &self.target)?;
+        self.overlay.draw(&self.gpu, scene, &self.target);
+        readback.start(&self.target);
+        Ok(())
+    }
+}
+
+/// Writes the frames of a plan. `progress` hears how many have been drawn, and can cancel.
+pub fn export(
+    gpu: &Gpu,
+    scene: &Scene,
+    plan: &Plan,
+    (output, path): (Output, &Path),
+    mut progress: impl FnMut(u32) -> ControlFlow<()>,
+) -> Result<(), VideoError> {
+    let mut studio = Studio::new(gpu, plan.size)?;
+    let mut sink = output.open(path, plan)?;
+    let (to_writer, drawn) = mpsc::channel::<Readback>();
+    let (to_drawer, free) = mpsc::channel();
+    for _ in 0..FRAMES_IN_FLIGHT.min(plan.frames as usize) {
+        let _ = to_drawer.send(Readback::new(gpu, plan.size)?);
+    }
+    std::thread::scope(|scope| {
+        let sink = &mut sink;
+        let writer = scope.spawn(move || -> Result<(), VideoError> {
+            for mut readback in drawn {
+                readback.read(|pixels| sink.write(pixels))??;
+                let _ = to_drawer.send(readback);
+            }
+            Ok(())
+        });
+        // The supply of free buffers ends early if the writer fails, and its error is the one to report.
+        let drawing = (0..plan.frames).zip(free).try_for_each(|(frame, mut readback)| {
+            studio.shoot(&plan.scene_at(scene, frame)?, &mut readback)?;
+            let _ = to_writer.send(readback);
+            progress(frame + 1).continue_value().ok_or(VideoError::Cancelled)
+        });
+        drop(to_writer);
+        drawing.and(writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })?;
+    sink.finish()
+}

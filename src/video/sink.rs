@@ -1,0 +1,68 @@
+use std::io::Write;
+use std::path::Path;
+
+use super::ffmpeg::Mp4;
+use super::png::{PngFolder, PngStill};
+use super::{Plan, VideoError};
+use crate::formats::output::{STANDARD_OUTPUT, cannot_write};
+
+/// Takes frames in order. One that is dropped before it has finished leaves no file behind.
+pub(super) trait Sink: Send {
+    fn write(&mut self, rgba: &[u8]) -> Result<(), VideoError>;
+    fn finish(self: Box<Self>) -> Result<(), VideoError>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    Mp4,
+    PngStill,
+    PngFolder,
+    /// RGBA bytes on standard output.
+    Raw,
+}
+
+impl Output {
+    /// What a path asks for, if it says.
+    pub fn of(path: &Path) -> Option<Self> {
+        let has_extension = |wanted| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+        if path == STANDARD_OUTPUT {
+            Some(Self::Raw)
+        } else if path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir() {
+            Some(Self::PngFolder)
+        } else if has_extension("mp4") {
+            Some(Self::Mp4)
+        } else {
+            has_extension("png").then_some(Self::PngStill)
+        }
+    }
+
+    /// What users should know if this output cannot keep a size.
+    pub fn size_change(self, size: glam::UVec2) -> Option<String> {
+        let even = super::ffmpeg::even_size(size);
+        (self == Self::Mp4 && even != size).then(|| {
+            format!("H.264 needs even sides, so {}x{} is padded to {}x{}.", size.x, size.y, even.x, even.y)
+        })
+    }
+
+    pub(super) fn open(self, path: &Path, plan: &Plan) -> Result<Box<dyn Sink>, VideoError> {
+        Ok(match self {
+            Self::Mp4 => Box::new(Mp4::start(path, plan)?),
+            Self::PngStill => Box::new(PngStill::new(path, plan)),
+            Self::PngFolder => Box::new(PngFolder::create(path, plan)?),
+            Self::Raw => Box::new(Raw),
+        })
+    }
+}
+
+struct Raw;
+
+impl Sink for Raw {
+    fn write(&mut self, rgba: &[u8]) -> Result<(), VideoError> {
+        let mut out = std::io::stdout().lock();
+        Ok(out.write_all(rgba).and_then(|()| out.flush()).map_err(|error| cannot_write("standard output".as_ref(), &error))?)
+    }
+
+    fn finish(self: Box<Self>) -> Result<(), VideoError> {
+        Ok(())
+    }
+}
