@@ -191,9 +191,9 @@ fn synapse_stroke(synapse: Synapse, curve: Curve, glow: f32) -> Stroke {
     let emphasis = synapse.look & EMPHASIS_MASK;
     let on_path = emphasis == BOLD_PATH;
     let resting = f32((synapse.look >> 8u) & 255u) / 1024.0;
-    let width = curve.radius * select(resting, 0.06 + resting, on_path) * (1.0 + 0.7 * glow);
+    let width = curve.radius * select(resting, (0.06 + resting) * mix(0.6, 1.0, frame.opacity.z), on_path) * (1.0 + 0.7 * glow);
     let gain = select(frame.synapse_gain, frame.opacity.z, on_path);
-    let lit = min(4.0 * gain, 1.0) * glow;
+    let lit = min(2.5 * gain, 1.0) * glow;
     let unused = select(opacity_of(emphasis), 1.0, on_path) * gain;
     let used = select(unused, gain, frame.reveals == 1u);
     let flown = age_of(neurons[synapse.source].first_fire) / f32(synapse.delay);
@@ -203,7 +203,7 @@ fn synapse_stroke(synapse: Synapse, curve: Curve, glow: f32) -> Stroke {
 
 // An arrival lights the receiving end most.
 fn whiteness(stroke: Stroke, along: f32) -> f32 {
-    return stroke.glow * mix(0.04, 0.6, along);
+    return stroke.glow * stroke.glow * 0.55 * along * along * along;
 }
 
 struct Piece {
@@ -238,7 +238,7 @@ fn charge_point(synapse: Synapse, curve: Curve, sent: u32, emphasis: u32) -> Cha
     let radius = select(frame.charge_radius, 0.38 * curve.radius, on_path);
     let in_flight = flown >= 0.0 && flown < 1.0 && frame.tick < frame.end_tick && position.z > frame.near;
     let eased = smoothstep(-0.03, 0.03, flown) * (1.0 - smoothstep(0.96, 1.0, flown));
-    let strength = select(frame.charge_gain * event_strength(emphasis) * clarity(position.z), frame.opacity.z, on_path);
+    let strength = select(frame.charge_gain * event_strength(emphasis) * sqrt(clarity(position.z)), min(4.0 * frame.opacity.z, 1.0), on_path);
     let opacity = select(0.0, eased * strength * near_fade(position.z), in_flight);
     return ChargePoint(position, radius * frame.focal_px / position.z, opacity);
 }

@@ -41,12 +41,17 @@ fn cone_vertex(@builtin(instance_index) instance: u32, @builtin(vertex_index) ve
 
 @fragment
 fn cone_fragment(in: Cone) -> @location(0) vec4f {
-    let half_width = in.shape.y * (1.0 - max(in.at.x, 0.0) / in.shape.x);
-    let in_flank = min((half_width - abs(in.at.y)) * in.shape.x / length(in.shape.xy), in.at.x + 0.5);
-    let scaled = in.at / in.shape.zy;
-    let in_base = (1.0 - length(scaled)) * length(scaled) / max(length(scaled / in.shape.zy), 1e-6);
-    let alpha = in.colour.a * coverage(max(in_flank, select(in_base, 1.0, dot(scaled, scaled) < 1e-6)));
+    // The flanks run from the tip to where they touch the ellipse.
+    let tilt = min(in.shape.z / in.shape.x, 0.99);
+    let touch_x = in.shape.z * tilt;
+    let slope = in.shape.y * inverseSqrt(1.0 - tilt * tilt) / in.shape.x;
+    let flank_width = slope * (in.shape.x - in.at.x);
+    let in_flank = select(-1.0, (flank_width - abs(in.at.y)) * inverseSqrt(1.0 + slope * slope), in.at.x > touch_x);
+    let scaled = in.at / in.shape.zy + 1e-4;
+    let in_base = (1.0 - length(scaled)) * length(scaled) / length(scaled / in.shape.zy);
+    let alpha = in.colour.a * coverage(max(in_flank, select(in_base, 1.0, length(scaled) < 0.3)));
 
+    let half_width = select(in.shape.y, mix(flank_width, in.shape.y, tilt * tilt), in.at.x > 0.0);
     let turn = clamp(in.at.y / max(half_width, 0.5), -1.0, 1.0);
     let diffuse = max(turn * in.shape.w + sqrt(1.0 - turn * turn) * LIGHT.z, 0.0);
     return vec4f(in.colour.rgb * (0.45 + 0.7 * diffuse) * alpha, alpha);

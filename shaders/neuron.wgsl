@@ -74,18 +74,19 @@ fn shade(in: Sphere) -> vec4f {
     let mirror = max(dot(normal, normalize(LIGHT + vec3f(0.0, 0.0, 1.0))), 0.0);
     let rim = (1.0 - normal.z) * (1.0 - normal.z);
     let lit = base * (0.13 + 0.87 * diffuse * diffuse + 0.16 * rim) + 0.4 * pow(mirror, 56.0);
-    let hot = mix(base, frame.excited.rgb, 0.15 + 0.8 * normal.z * normal.z);
+    // A fire first lights the neuron's own colour, and turns it white-hot only at its peak.
+    let hot = mix(base, frame.excited.rgb, fire * fire * (0.08 + 0.9 * normal.z * normal.z));
     // A ghost is glass: unshaded, clear in the middle and denser at the rim.
     let solidity = smoothstep(0.0, 0.8, opacity);
     let resting = mix(base, lit, max(solidity, 0.5));
-    let colour = mix(frame.ground.rgb, mix(resting, hot, fire), mix(clear, 1.0, max(0.2, 0.7 * fire)));
+    let colour = mix(frame.ground.rgb, mix(resting, hot, fire * (2.0 - fire)), mix(clear, 1.0, max(0.2, fire)));
     let alpha = coverage((1.0 - off_centre) * radius_px) * min(opacity * mix(0.7 + 2.2 * rim, 1.0, solidity), 1.0);
 
     let fading = clamp((in.radius_fire_pulse_reach.w - off_centre) / (in.radius_fire_pulse_reach.w - 1.0), 0.0, 1.0);
-    let halo = 0.5 * fire * opacity * clear * fading * fading * fading * fading;
+    let halo = 0.6 * fire * opacity * mix(clear, 1.0, 0.5) * fading * fading * fading * fading;
     let ring = 0.6 * in.radius_fire_pulse_reach.z * coverage((0.035 - abs(off_centre - 1.42)) * radius_px);
     let around = max(halo, ring) * (1.0 - alpha);
-    let halo_colour = mix(base, frame.excited.rgb, select(0.2, 0.9, frame.light_ground == 1u));
+    let halo_colour = mix(base, frame.excited.rgb, select(0.06, 0.9, frame.light_ground == 1u));
     return vec4f(colour * alpha + halo_colour * around, alpha + around);
 }
 

@@ -1,13 +1,40 @@
+//! Simulate, explore, trace and film NIDA and RISP spiking networks.
+//!
+//! ```
+//! use nidaviz::analysis::{Causes, Direction, EventGraph, FireName, Path};
+//! use nidaviz::formats::OpenRequest;
+//!
+//! let files = OpenRequest {
+//!     source: "networks/xor.json".into(),
+//!     input: Some("networks/xor.csv".into()),
+//!     ..OpenRequest::default()
+//! };
+//! let run = files.open()?.run;
+//! let trial = run.trial(0)?;
+//!
+//! let output_fire = "4@29".parse::<FireName>()?.find(&run.network, &trial.log)?;
+//! let graph = EventGraph::new(&run.network, trial);
+//! let path = Path::trace(&graph, &[output_fire], Direction::Backward, Causes::All);
+//! let names: Vec<_> = path.fires().fires().map(|fire| run.network.neuron(fire.neuron).label()).collect();
+//! assert_eq!(names, ["A", "either", "A xor B"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Without the default `viewer` feature the crate needs no GPU or window library.
+
 pub mod analysis;
+#[cfg(feature = "viewer")]
+pub mod app;
 pub mod cli;
-pub mod formats;
-pub mod network;
-pub mod sim;
-mod text;
-pub mod scene;
+pub mod examples;
 #[cfg(feature = "viewer")]
 pub mod figure;
+pub mod formats;
+pub mod network;
 #[cfg(feature = "viewer")]
 pub mod render;
+pub mod scene;
+pub mod sim;
+mod text;
 #[cfg(feature = "viewer")]
 pub mod video;

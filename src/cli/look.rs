@@ -1,4 +1,3 @@
-use super::render::{finite, positive};
 use crate::analysis::{Causes, Direction, FireName};
 use crate::scene::{Command, CommandError, PaletteName, SCALES, Scene, TraceRequest, Visibility};
 
@@ -29,15 +28,6 @@ pub struct LookArgs {
     /// The size of the glyphs against the network's space
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = scale)]
     scale: f32,
-    /// Turn the network to the right of the default view
-    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = finite, allow_negative_numbers = true)]
-    yaw: f64,
-    /// Look from further above than the default view
-    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = finite, allow_negative_numbers = true)]
-    pitch: f64,
-    /// Move in on the centre of the fitted view
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = positive)]
-    zoom: f64,
     /// Isolate the causality path of this fire
     #[arg(long, value_name = "ID@TICK")]
     fire: Option<FireName>,
@@ -50,8 +40,7 @@ pub struct LookArgs {
 }
 
 impl LookArgs {
-    /// Ends with the network fitted to a frame of this aspect ratio.
-    pub fn apply(&self, scene: &mut Scene, aspect: f32, for_orbit: bool) -> Result<(), CommandError> {
+    pub fn apply(&self, scene: &mut Scene) -> Result<(), CommandError> {
         let commands = [
             Command::Trial(self.trial),
             Command::VisibleUponActivity(!self.no_reveal),
@@ -60,12 +49,9 @@ impl LookArgs {
             Command::Legend(!self.no_legend),
             Command::Palette(self.palette),
             Command::Scale(self.scale),
-            Command::Orbit { yaw: self.yaw as f32, pitch: self.pitch as f32, roll: 0.0 },
-            Command::Fit { aspect, for_orbit },
         ];
-        let zoom = (self.zoom != 1.0).then_some(Command::Zoom { factor: self.zoom as f32, about: glam::Vec3::ZERO });
         let request = |fire| TraceRequest { direction: self.direction, causes: self.causes, ..TraceRequest::new(fire) };
-        let optional = [zoom, self.visibility.map(Command::Visibility), self.fire.map(request).map(Command::Trace)];
+        let optional = [self.visibility.map(Command::Visibility), self.fire.map(request).map(Command::Trace)];
         commands.into_iter().chain(optional.into_iter().flatten()).try_for_each(|command| scene.apply(command))
     }
 }

@@ -13,7 +13,7 @@ use super::{Usage, open_gpu, tell, write_report};
 use crate::formats::OpenRequest;
 use crate::network::MAX_TICKS;
 use crate::render::Gpu;
-use crate::scene::Scene;
+use crate::scene::{Command, Scene};
 use crate::sim::Ending;
 use crate::text::counted;
 use crate::video::{self, Output, Plan};
@@ -46,6 +46,15 @@ pub struct Args {
     /// Turn the network about its vertical axis
     #[arg(long, value_name = "DEGREES_PER_SECOND", default_value_t = 0.0, value_parser = finite, allow_negative_numbers = true)]
     orbit: f64,
+    /// Turn the network to the right of the default view
+    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = finite, allow_negative_numbers = true)]
+    yaw: f64,
+    /// Look from further above than the default view
+    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = finite, allow_negative_numbers = true)]
+    pitch: f64,
+    /// Move in on the centre of the fitted view
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = positive)]
+    zoom: f64,
     /// Write the frame count, the adapter and the time taken as JSON
     #[arg(long, value_name = "FILE.json")]
     report: Option<PathBuf>,
@@ -66,7 +75,10 @@ pub fn execute(args: Args) -> anyhow::Result<()> {
     let request = OpenRequest { allow_idle: request.input.is_none(), ..request };
     let file = (output != Output::PngFolder).then_some(args.out.as_path());
     let mut scene = Scene::new(open(&request, &[file, args.report.as_deref()])?.run);
-    args.look.apply(&mut scene, args.size.x as f32 / args.size.y as f32, args.orbit != 0.0)?;
+    args.look.apply(&mut scene)?;
+    scene.apply(Command::Orbit { yaw: args.yaw as f32, pitch: args.pitch as f32, roll: 0.0 })?;
+    scene.apply(Command::Fit { aspect: args.size.x as f32 / args.size.y as f32, for_orbit: args.orbit != 0.0 })?;
+    scene.apply(Command::Zoom { factor: args.zoom as f32, about: scene.view().camera.target })?;
 
     let plan = args.plan(&scene, output)?;
     let gpu = open_gpu()?;
@@ -120,11 +132,11 @@ pub fn export(gpu: &Gpu, scene: &Scene, plan: &Plan, output: Output, path: &Path
     Ok(())
 }
 
-pub fn finite(text: &str) -> Result<f64, &'static str> {
+fn finite(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number")
 }
 
-pub fn positive(text: &str) -> Result<f64, &'static str> {
+fn positive(text: &str) -> Result<f64, &'static str> {
     finite(text).ok().filter(|&number| number > 0.0).ok_or("expected a number above 0")
 }
 

@@ -25,10 +25,8 @@ pub(super) fn paint(painter: &Painter, area: Rect, scene: &Scene) -> Vec<Rect> {
         clock.append(&format!("trial {}  ·  ", scene.trial_number()), 0.0, format(FontId::proportional(15.0), weak));
     }
     clock.append("tick", 0.0, format(FontId::proportional(15.0), weak));
-    // Rounded down, so that the clock never shows a tick before its events.
-    let tenths = (scene.playback().time() * 10.0 + 1e-3).floor() / 10.0;
     let width = scene.trial().ticks.saturating_sub(1).to_string().len() + 2;
-    clock.append(&format!("{tenths:width$.1}"), 8.0, format(FontId::monospace(20.0), strong));
+    clock.append(&format!("{:width$.1}", scene.playback().reading()), 8.0, format(FontId::monospace(20.0), strong));
     let mut taken = vec![place(clock, Align2::RIGHT_TOP, area)];
 
     let mut left = area.with_max_x(taken[0].left() - 24.0);

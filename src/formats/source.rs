@@ -26,7 +26,10 @@ pub enum Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        // A folder for each experiment, each with its "network.json", is a common layout.
+        let folder = path.parent().and_then(Path::file_name);
+        let name = path.file_stem().filter(|stem| *stem != "network" || folder.is_none()).or(folder);
+        let name = name.unwrap_or_default().to_string_lossy();
         Self::parse(read_bytes(path)?, &name).map_err(|problem| problem.in_file(path))
     }
 

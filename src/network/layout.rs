@@ -31,7 +31,7 @@ pub fn positions(network: &Network) -> Vec<DVec3> {
     let seated = seat_all(&layers, &neighbours, widest);
 
     let gaps = layers.len().saturating_sub(1).max(1) as f64;
-    let gap = (3.4 * disc_radius(widest) / gaps).max(1.3);
+    let gap = ((2.6 + 0.4 * gaps).min(5.4) * disc_radius(widest) / gaps).max(1.3);
     let mut positions = vec![DVec3::ZERO; count];
     for (depth, layer) in layers.iter().enumerate() {
         for &neuron in layer {

@@ -65,10 +65,11 @@ impl Frame {
         let blend = |opacity| blend_weight(&palette, opacity);
 
         // Fog leaves a slab round the target clear. It thins as the eye comes near, and with it the crowd.
-        let slab = (0.4 * view.camera.distance).min(1.0);
+        let slab = (0.32 * view.camera.distance).min(1.0);
         let neuron_cover = network.neurons().len() as f32 * PI * scene.neuron_radius().powi(2) / geometry.outline_area();
+        let synapse_cover = geometry.synapse_cover * view.scale;
         // White paper swallows faint ink that a dark screen shows well.
-        let room = if palette.is_light() { 5.0 } else { 1.0 } / slab;
+        let room = if palette.is_light() { 4.0 } else { 1.0 } / slab.sqrt();
         Self {
             view_from_world: projection.view_from_world.into(),
             ground: linear(palette.ground),
@@ -78,7 +79,7 @@ impl Frame {
             excitatory: linear(palette.excitatory),
             inhibitory: linear(palette.inhibitory),
             excited: linear(palette.active),
-            opacity: Vec4::new(blend(start.min(OFF_PATH_OPACITY)), blend(FAINT_OPACITY), path_opacity, blend(start)),
+            opacity: Vec4::new(blend(start.min(OFF_PATH_OPACITY)) * slab.sqrt(), blend(FAINT_OPACITY), path_opacity, blend(start)),
             size_px: projection.size_px,
             focal_px: projection.focal_px,
             near: projection.near,
@@ -94,11 +95,11 @@ impl Frame {
             charge_radius: activity.charge_radius * scene.neuron_radius(),
             pixel_scale: projection.size_px.min_element() / 1080.0,
             neuron_count: network.neurons().len() as u32,
-            neuron_gain: (0.3 * room / neuron_cover).powf(1.5).min(1.0),
-            synapse_gain: crowd_gain(geometry.synapse_cover * view.scale / room, 0.2),
+            neuron_gain: (0.2 * room / neuron_cover).powf(1.5).min(1.0),
+            synapse_gain: crowd_gain(synapse_cover / room, 0.2),
             charge_gain: crowd_gain(activity.charge_cover * view.scale.powi(2) / room, 0.05),
-            fog_floor: 0.12 * slab * slab,
-            fog_start: view.camera.distance - 0.7 * slab,
+            fog_floor: 0.5 * crowd_gain(synapse_cover + neuron_cover, 0.3).max(0.06) * slab * slab,
+            fog_start: view.camera.distance - 0.6 * slab,
             fog_rate: 1.5 / slab,
             bold_near: detail.bold_near,
             bold_far: detail.bold_far,
@@ -113,8 +114,10 @@ impl Frame {
 }
 
 /// The opacity at which marks that would cover the picture `cover` times over ink at most `most` of it.
+/// Once they merge into a wash, they get less, so that single marks can stand out against it.
 fn crowd_gain(cover: f32, most: f32) -> f32 {
-    1.0 / (cover / most).hypot(1.0)
+    let wash = cover / (cover + 5.0 * most);
+    (1.0 - 0.6 * wash) / (cover / most).hypot(1.0)
 }
 
 /// The weight in a linear-light blend that looks `opacity` of the way from the ground to a colour.

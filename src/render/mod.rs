@@ -27,23 +27,18 @@ use self::frame::Frame;
 pub use self::gpu::{Gpu, RenderError};
 use self::pipelines::Pipelines;
 pub use self::target::Target;
+use self::records::PathLook;
 use self::volleys::Volleys;
-use crate::scene::{Activity, Scene, Trace};
+use crate::scene::Scene;
 
 /// Three inks of four bytes.
 const INK_BYTES_PER_PIXEL: u64 = 12;
 
-/// The trial and trace that the uploaded records describe.
-struct Uploaded {
-    activity: Arc<Activity>,
-    trace: Option<Arc<Trace>>,
-    path: Arc<records::PathLook>,
-}
-
 pub struct Renderer {
     gpu: Gpu,
     pipelines: Pipelines,
-    uploaded: Option<Uploaded>,
+    /// The scene whose trial and trace the uploaded records describe.
+    uploaded: Option<(Scene, Arc<PathLook>)>,
     /// What the `volleys` buffer holds.
     window: Option<Volleys>,
     pub detail_mode: DetailMode,
@@ -126,20 +121,16 @@ impl Renderer {
         self.gpu.check()
     }
 
-    fn upload_network(&mut self, scene: &Scene) -> Result<Arc<records::PathLook>, RenderError> {
-        let is_current = |uploaded: &&Uploaded| {
-            Arc::ptr_eq(&uploaded.activity, scene.activity())
-                && uploaded.trace.as_ref().map(Arc::as_ptr) == scene.trace().map(Arc::as_ptr)
-        };
-        if let Some(uploaded) = self.uploaded.as_ref().filter(is_current) {
-            return Ok(uploaded.path.clone());
+    fn upload_network(&mut self, scene: &Scene) -> Result<Arc<PathLook>, RenderError> {
+        if let Some((_, path)) = self.uploaded.as_ref().filter(|(uploaded, _)| uploaded.shows_same_events(scene)) {
+            return Ok(path.clone());
         }
         (self.uploaded, self.window) = (None, None);
-        let (network, path) = (scene.network(), Arc::new(records::PathLook::new(scene)));
+        let (network, path) = (scene.network(), Arc::new(PathLook::new(scene)));
         self.synapses.fill(&self.gpu, &records::synapses(scene, &path))?;
         self.neurons.fill(&self.gpu, &records::neurons(scene))?;
         self.glows.reserve(&self.gpu, 4 * (2 * network.neurons().len() + network.synapses().len()) as u64)?;
-        self.uploaded = Some(Uploaded { activity: scene.activity().clone(), trace: scene.trace().cloned(), path: path.clone() });
+        self.uploaded = Some((scene.clone(), path.clone()));
         Ok(path)
     }
 }

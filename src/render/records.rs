@@ -15,7 +15,7 @@ const ALWAYS_IMPOSTOR: u32 = 8;
 /// A bold path of up to this many synapses is drawn with impostors however far away it is.
 const LARGEST_IMPOSTOR_PATH: usize = 20_000;
 /// Beyond this many synapses, a bold path needs translucency to show its shape.
-const LARGEST_OPAQUE_PATH: f32 = 400.0;
+const LARGEST_OPAQUE_PATH: f32 = 100.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -46,7 +46,7 @@ impl PathLook {
     pub fn new(scene: &Scene) -> Self {
         let emphases = scene.trace().map_or(&[][..], |trace| &trace.synapses).iter();
         let bold: Vec<_> = emphases.zip(0..).filter(|(e, _)| **e == Emphasis::Bold).map(|(_, at)| SynapseIndex(at)).collect();
-        let opacity = (LARGEST_OPAQUE_PATH / bold.len() as f32).powf(0.75).min(1.0);
+        let opacity = (LARGEST_OPAQUE_PATH / bold.len() as f32).powf(0.6).min(1.0);
         Self { always_impostors: if bold.len() <= LARGEST_IMPOSTOR_PATH { bold } else { Vec::new() }, opacity }
     }
 

@@ -9,7 +9,7 @@ pub const NEVER: Tick = Tick::MAX;
 
 /// A charge point's radius in a quiet network, in neuron radii.
 const CHARGE_RADIUS: f32 = 0.3;
-const SECONDS_PER_SYNAPSE: f64 = 2.0;
+const SECONDS_PER_SYNAPSE: f64 = 2.5;
 const SECONDS_PER_AFTERGLOW: f64 = 0.45;
 
 /// What the picture needs to know about a trial as a whole.
@@ -18,7 +18,10 @@ pub struct Activity {
     pub first_fire: Vec<Tick>,
     /// For each neuron, the tick of its first arrival.
     pub first_arrival: Vec<Tick>,
+    pub fire_counts: Vec<u32>,
     pub output_fires: Vec<Fire>,
+    /// For each neuron that is an output, its place among the outputs.
+    pub output_places: Vec<u32>,
     /// The ticks for which an event glows. Effects are timed in ticks, so no speed changes a picture.
     pub afterglow: f32,
     /// Ticks per second at which the eye can follow a charge point and nothing flickers.
@@ -59,7 +62,11 @@ impl Activity {
         let in_flight = (flight_ticks / busy_ticks) as f32;
         let full_cover = in_flight * PI * (CHARGE_RADIUS * geometry.neuron_radius).powi(2) / geometry.outline_area();
         let shrink = (0.025 / full_cover).sqrt().clamp(0.42, 1.0);
+        let mut output_places = vec![0; network.neurons().len()];
+        network.outputs().iter().zip(0..).for_each(|(output, place)| output_places[output.get()] = place);
         Self {
+            fire_counts,
+            output_places,
             first_fire,
             first_arrival,
             output_fires: trial.log.fires().filter(|fire| network.role(fire.neuron).output).collect(),

@@ -3,11 +3,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Geometry;
 
-/// The tangent of half the vertical field of view, which is 28 degrees.
-const HALF_HEIGHT: f32 = 0.25;
+/// The tangent of half the vertical field of view, which is about 23 degrees.
+const HALF_HEIGHT: f32 = 0.2;
 /// The share of the frame's width and height that a fitted network takes, leaving room for labels.
-const FILL: Vec2 = Vec2::new(0.84, 0.87);
+const FILL: Vec2 = Vec2::new(0.8, 0.84);
 const NEAR_PER_DISTANCE: f32 = 0.05;
+const CLOSEST_FIT: f32 = 3.2;
 const DISTANCES: (f32, f32) = (1e-4, 100.0);
 
 /// Orbits a target. In view space x is right, y is up and z is the depth in front of the eye.
@@ -29,7 +30,7 @@ impl Camera {
             [_, _, true] => turn(0.0, 0.0),
             [_, true, _] => turn(0.0, 60.0),
             [true, _, _] => turn(90.0, 0.0),
-            _ => turn(-28.0, 14.0),
+            _ => turn(27.0, 15.0),
         };
         Self { target: Vec3::ZERO, distance: 4.0, orientation, pole: Vec3::Y }
     }
@@ -59,15 +60,24 @@ impl Camera {
     /// Frames spheres of radius `margin` at `points`; with `for_orbit`, from every angle about the pole.
     pub(super) fn fit(&mut self, points: &[Vec3], margin: f32, aspect: f32, for_orbit: bool) {
         let half_frame = Vec2::new(aspect, 1.0) * HALF_HEIGHT * FILL;
-        let steps = if for_orbit { 36 } else { 1 };
-        let needed = |step: i32| {
-            let turned = Quat::from_axis_angle(self.pole, (10.0 * step as f32).to_radians()) * self.orientation;
+        // The least distances at which the points clear the right and top edges, and the left and bottom ones.
+        let clearances = |degrees: f32| {
+            let turned = Quat::from_axis_angle(self.pole, degrees.to_radians()) * self.orientation;
             let view_from_world = glam::Mat3A::from_quat(turned.inverse());
-            let clear_of_edges = |point: Vec3| point.z + ((point.truncate().abs() + margin) / half_frame).max_element();
-            points.iter().map(|&point| clear_of_edges(view_from_world * point)).fold(1.5, f32::max)
+            points.iter().map(|&point| view_from_world * point).fold([Vec2::splat(-1e6); 2], |[high, low], point| {
+                let clearance = |side: f32| point.z + (side * point.truncate() + margin) / half_frame;
+                [high.max(clearance(1.0)), low.max(clearance(-1.0))]
+            })
         };
-        self.distance = (0..steps).map(needed).fold(0.0, f32::max).min(DISTANCES.1);
-        self.target = Vec3::ZERO;
+        let (distance, off_centre) = if for_orbit {
+            let all_round = (0..36u8).flat_map(|step| clearances(10.0 * f32::from(step)));
+            (all_round.fold(Vec2::ZERO, Vec2::max), Vec2::ZERO)
+        } else {
+            let [high, low] = clearances(0.0);
+            (high.midpoint(low), (high - low) * half_frame / 2.0)
+        };
+        self.distance = distance.max_element().clamp(CLOSEST_FIT, DISTANCES.1);
+        self.target = self.orientation * off_centre.extend(0.0);
     }
 
     pub fn projection(&self, size_px: Vec2) -> Projection {

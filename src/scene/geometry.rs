@@ -10,7 +10,7 @@ use crate::network::{Network, NeuronIndex, Synapse, layout};
 pub const CLUSTER_NEURONS: usize = 64;
 
 const RADIUS_PER_SPACING: f32 = 0.17;
-const LARGEST_RADIUS: f32 = 0.05;
+const LARGEST_RADIUS: f32 = 0.045;
 /// The width of the heaviest synapse, in neuron radii.
 const WIDTH_PER_RADIUS: f32 = 0.2;
 /// The width of a synapse of weight 0, against the heaviest.
@@ -41,6 +41,8 @@ pub struct Geometry {
     pub overhang: f32,
     /// How many times over the synapses would cover the network's outline, seen from a typical angle.
     pub synapse_cover: f32,
+    /// Crowded synapses are drawn thinner by this factor.
+    thinning: f32,
     heaviest: f64,
 }
 
@@ -50,7 +52,7 @@ impl Geometry {
         let mut neuron_radius = (RADIUS_PER_SPACING * typical_spacing(&positions)).min(LARGEST_RADIUS);
         if !network.has_positions() {
             // A layout spaces neurons evenly, so they can be larger before any two touch.
-            neuron_radius = (1.5 * neuron_radius).min(LARGEST_RADIUS);
+            neuron_radius = (1.15 * neuron_radius).min(LARGEST_RADIUS);
         }
         separate_coincident(&mut positions, neuron_radius);
         let (low, high) = bounds(positions.iter().map(|position| position.as_dvec3()));
@@ -66,19 +68,22 @@ impl Geometry {
             overhang: greatest_bend(true).max(1.5),
             widest_bend: greatest_bend(false),
             synapse_cover: 0.0,
+            thinning: 1.0,
             heaviest: network.synapses().iter().map(|s| s.weight.abs()).fold(f64::MIN_POSITIVE, f64::max),
             positions,
             bends,
         };
         geometry.clusters = (0..geometry.positions.len()).step_by(CLUSTER_NEURONS).map(|first| geometry.cluster(network, first)).collect();
         let inked: f64 = network.synapses().iter().map(|s| f64::from(geometry.length(s) * geometry.width(s))).sum();
-        geometry.synapse_cover = FRAC_PI_4 * inked as f32 * neuron_radius / geometry.outline_area();
+        let full_cover = FRAC_PI_4 * inked as f32 * neuron_radius / geometry.outline_area();
+        geometry.thinning = (0.12 / full_cover).sqrt().clamp(0.55, 1.0);
+        geometry.synapse_cover = full_cover * geometry.thinning;
         geometry
     }
 
     /// A synapse's width in neuron radii.
     pub fn width(&self, synapse: &Synapse) -> f32 {
-        WIDTH_PER_RADIUS * (THINNEST + (1.0 - THINNEST) * (synapse.weight.abs() / self.heaviest) as f32)
+        self.thinning * WIDTH_PER_RADIUS * (THINNEST + (1.0 - THINNEST) * (synapse.weight.abs() / self.heaviest) as f32)
     }
 
     pub fn position(&self, neuron: NeuronIndex) -> Vec3 {

@@ -83,12 +83,12 @@ impl Scene {
         &self.geometry
     }
 
-    pub fn activity(&self) -> &Arc<Activity> {
+    pub fn activity(&self) -> &Activity {
         &self.activity
     }
 
-    pub fn trace(&self) -> Option<&Arc<Trace>> {
-        self.trace.as_ref()
+    pub fn trace(&self) -> Option<&Trace> {
+        self.trace.as_deref()
     }
 
     pub fn view(&self) -> &View {
@@ -106,6 +106,16 @@ impl Scene {
     /// The radius of a neuron at rest, in the geometry's units.
     pub fn neuron_radius(&self) -> f32 {
         self.geometry.neuron_radius * self.view.scale
+    }
+
+    /// Whether two scenes show the same trial of the same run, with the same trace.
+    pub fn shows_same_events(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.activity, &other.activity) && self.trace.as_ref().map(Arc::as_ptr) == other.trace.as_ref().map(Arc::as_ptr)
+    }
+
+    /// Whether two scenes give the same picture.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        self.shows_same_events(other) && self.view == other.view && self.playback.time() == other.playback.time()
     }
 
     /// The ticks that a video covers unless told otherwise: the trial, or a traced path and its last glow.

@@ -30,6 +30,11 @@ impl Playback {
         self.time
     }
 
+    /// The time rounded down to a tenth, so that a clock never shows a tick before its events.
+    pub fn reading(&self) -> f64 {
+        (self.time * 10.0 + 1e-3).floor() / 10.0
+    }
+
     pub fn quantised(time: f64) -> f64 {
         (time * STEPS_PER_TICK).round() / STEPS_PER_TICK
     }

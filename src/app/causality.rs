@@ -1,0 +1,48 @@
+use egui::Ui;
+
+use super::style::{choice, facts, heading, switch};
+use crate::analysis::{Causes, Direction};
+use crate::scene::{Command, Scene, TraceLayer, TraceRequest};
+use crate::text::counted;
+
+pub(super) fn show(ui: &mut Ui, scene: &Scene, is_tracing: bool, commands: &mut Vec<Command>) {
+    ui.horizontal(|ui| {
+        heading(ui, "Causality");
+        if is_tracing {
+            ui.spinner();
+        }
+        if is_tracing || scene.trace().is_some() {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                commands.extend(ui.button("Clear path").on_hover_text("Esc").clicked().then_some(Command::ClearTrace));
+            });
+        }
+    });
+    let Some(trace) = scene.trace() else {
+        ui.weak(match (scene.trial().log.is_empty(), scene.activity().output_fires.is_empty()) {
+            (true, _) => "Nothing fires in this run. Give it a stimulus with --input.",
+            (_, true) => "No output fires in this run. Select a neuron to trace one of its fires.",
+            _ => "Click an output fire on the timeline to see why it fired.",
+        });
+        return;
+    };
+
+    let request = trace.request;
+    let directions = [(Direction::Backward, "Backward"), (Direction::Forward, "Forward"), (Direction::Both, "Both")];
+    let causes = [(Causes::Trigger, "Trigger"), (Causes::Excitatory, "Excitatory"), (Causes::All, "All")];
+    let changes = [
+        choice(ui, request.direction, &directions).map(|direction| TraceRequest { direction, ..request }),
+        choice(ui, request.causes, &causes).map(|causes| TraceRequest { causes, ..request }),
+        ui.add_enabled_ui(request.causes != Causes::All, |ui| switch(ui, request.faint_causes, "Other causes, faint"))
+            .inner
+            .map(|faint_causes| TraceRequest { faint_causes, ..request }),
+    ];
+    commands.extend(changes.into_iter().flatten().map(Command::Trace));
+
+    let mut rows = vec![("Ticks", format!("{} to {}", trace.span.start(), trace.span.end())), ("Path", size(&trace.bold))];
+    rows.extend(trace.faint.iter().map(|faint| ("All causes", size(faint))));
+    facts(ui, "path", &rows);
+}
+
+fn size(layer: &TraceLayer) -> String {
+    format!("{}, {}", counted(layer.fires.len() as u64, "fire"), counted(layer.pulses.len() as u64, "pulse"))
+}

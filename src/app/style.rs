@@ -1,0 +1,105 @@
+//! How the panels look, and the small widgets that they share.
+
+use egui::{Color32, Context, FontId, Frame, Margin, RichText, TextStyle, Theme, Ui, vec2};
+
+use crate::scene::PaletteName;
+
+/// Light panels go round a white picture, and dark ones round a dark one.
+pub(super) fn follow_palette(context: &Context, palette: PaletteName) {
+    let theme = if palette.colours().is_light() { Theme::Light } else { Theme::Dark };
+    let id = egui::Id::unique("styled for");
+    if context.data(|data| data.get_temp(id)) != Some(theme) {
+        context.data_mut(|data| data.insert_temp(id, theme));
+        context.set_theme(theme);
+        context.style_mut_of(theme, |style| restyle(style, theme));
+        context.request_discard("the style changed");
+    }
+}
+
+fn restyle(style: &mut egui::Style, theme: Theme) {
+    for text in [TextStyle::Body, TextStyle::Button] {
+        style.text_styles.insert(text, FontId::proportional(14.0));
+    }
+    style.text_styles.insert(TextStyle::Small, FontId::proportional(12.0));
+    style.spacing.item_spacing = vec2(6.0, 6.0);
+    style.spacing.button_padding = vec2(8.0, 3.0);
+    style.spacing.interact_size.y = 22.0;
+    style.spacing.slider_rail_height = 4.0;
+    style.spacing.window_margin = Margin::same(16);
+    style.interaction.selectable_labels = false;
+
+    let pick = |dark: [u8; 3], light: [u8; 3]| crate::figure::colour(if theme == Theme::Dark { dark } else { light });
+    let visuals = &mut style.visuals;
+    visuals.panel_fill = pick([21, 24, 31], [243, 244, 247]);
+    visuals.window_fill = pick([27, 31, 40], [250, 250, 252]);
+    visuals.extreme_bg_color = pick([13, 15, 20], [255, 255, 255]);
+    visuals.selection.bg_fill = pick([44, 82, 150], [188, 212, 252]);
+    visuals.selection.stroke.color = pick([240, 244, 255], [16, 36, 84]);
+    visuals.weak_text_color = Some(pick([142, 151, 168], [98, 106, 120]));
+    visuals.warn_fg_color = pick([240, 200, 110], [140, 84, 0]);
+    visuals.handle_shape = egui::style::HandleShape::Circle;
+    visuals.slider_trailing_fill = true;
+    let (text, control) = (pick([212, 218, 229], [34, 38, 46]), pick([42, 48, 61], [221, 225, 233]));
+    visuals.widgets.noninteractive.fg_stroke.color = text;
+    visuals.widgets.noninteractive.bg_stroke.color = control;
+    visuals.window_stroke.color = control;
+    visuals.widgets.inactive.fg_stroke.color = text;
+    (visuals.widgets.inactive.bg_fill, visuals.widgets.inactive.weak_bg_fill) = (control, control);
+    let hovered = control.lerp_to_gamma(Color32::GRAY, 0.25);
+    (visuals.widgets.hovered.bg_fill, visuals.widgets.hovered.weak_bg_fill) = (hovered, hovered);
+}
+
+pub(super) fn panel(ui: &Ui) -> Frame {
+    Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(14, 10))
+}
+
+pub(super) fn bar(ui: &Ui) -> Frame {
+    panel(ui).inner_margin(Margin::symmetric(12, 4))
+}
+
+pub(super) fn heading(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).size(16.0).strong());
+}
+
+pub(super) fn divide(ui: &mut Ui) {
+    ui.add(egui::Separator::default().spacing(14.0));
+}
+
+/// A row of buttons of which one is on. Gives the option that was clicked.
+pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)]) -> Option<T> {
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let count = options.len() as f32;
+        let width = (ui.available_width() - 2.0 * (count - 1.0)) / count;
+        let mut button = |&(value, name): &(T, &str)| {
+            ui.add_sized([width.floor(), 22.0], egui::Button::new(name).selected(value == current)).clicked().then_some(value)
+        };
+        options.iter().filter_map(&mut button).last()
+    });
+    row.inner
+}
+
+/// Gives the new state if it was clicked.
+pub(super) fn switch(ui: &mut Ui, mut on: bool, name: &str) -> Option<bool> {
+    ui.checkbox(&mut on, name).changed().then_some(on)
+}
+
+/// Names and values in two columns.
+pub(super) fn facts(ui: &mut Ui, id: &str, rows: &[(&str, String)]) {
+    egui::Grid::new(id).num_columns(2).spacing([14.0, 2.0]).min_row_height(17.0).max_col_width(150.0).show(ui, |ui| {
+        for (name, value) in rows {
+            ui.weak(*name);
+            ui.label(value);
+            ui.end_row();
+        }
+    });
+}
+
+/// Shows at once, since it is about what is under the pointer and not about the widget.
+pub(super) fn tooltip(response: &egui::Response, contents: impl FnOnce(&mut Ui)) {
+    let anchor = egui::PopupAnchor::Pointer;
+    egui::Tooltip::always_open(response.ctx.clone(), response.layer_id, response.id, anchor).gap(16.0).show(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        contents(ui);
+    });
+}
