@@ -26,8 +26,7 @@ struct Frame {
     ghost_opacity: f32,
     neuron_radius: f32,
     charge_radius: f32,
-    // Sizes that have a floor in pixels grow with this, so that a 4K frame looks like a 1080p one.
-    pixel_scale: f32,
+    path_radius_px: f32,
     neuron_count: u32,
     // Opacities that keep a dense network from turning into fog.
     neuron_gain: f32,
@@ -125,7 +124,7 @@ fn event_strength(emphasis: u32) -> f32 {
 
 // The neuron radius that sizes a glyph. A bold path stays large enough to see in any network.
 fn glyph_radius(emphasis: u32, depth: f32) -> f32 {
-    let least = select(0.0, 8.0 * frame.pixel_scale * depth / frame.focal_px, emphasis == BOLD_PATH);
+    let least = select(0.0, frame.path_radius_px * depth / frame.focal_px, emphasis == BOLD_PATH);
     return max(frame.neuron_radius, least);
 }
 
@@ -191,7 +190,7 @@ fn synapse_stroke(synapse: Synapse, curve: Curve, glow: f32) -> Stroke {
     let emphasis = synapse.look & EMPHASIS_MASK;
     let on_path = emphasis == BOLD_PATH;
     let resting = f32((synapse.look >> 8u) & 255u) / 1024.0;
-    let width = curve.radius * select(resting, (0.06 + resting) * mix(0.6, 1.0, frame.opacity.z), on_path) * (1.0 + 0.7 * glow);
+    let width = curve.radius * select(resting, 0.05 + max(resting, 0.14), on_path) * (1.0 + 0.7 * glow);
     let gain = select(frame.synapse_gain, frame.opacity.z, on_path);
     let lit = min(2.5 * gain, 1.0) * glow;
     let unused = select(opacity_of(emphasis), 1.0, on_path) * gain;

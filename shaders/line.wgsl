@@ -51,6 +51,9 @@ fn line_vertex(@builtin(instance_index) instance: u32, @builtin(vertex_index) ve
 @fragment
 fn line_fragment(in: Line) -> @location(0) vec4f {
     let used = clamp(25.0 * in.behind_front.x / in.behind_front.y, 0.0, 1.0);
-    let alpha = coverage(in.across.y - abs(in.across.x)) * mix(in.opacities.x, in.opacities.y, used);
+    let covered = coverage(in.across.y - abs(in.across.x));
+    // Blended in linear light, a dark line on white looks thinner than it is.
+    let weight = covered * (1.0 + f32(frame.light_ground) * (1.0 - covered));
+    let alpha = weight * mix(in.opacities.x, in.opacities.y, used);
     return vec4f(in.colour * alpha, alpha);
 }

@@ -75,7 +75,8 @@ fn shade(in: Sphere) -> vec4f {
     let rim = (1.0 - normal.z) * (1.0 - normal.z);
     let lit = base * (0.13 + 0.87 * diffuse * diffuse + 0.16 * rim) + 0.4 * pow(mirror, 56.0);
     // A fire first lights the neuron's own colour, and turns it white-hot only at its peak.
-    let hot = mix(base, frame.excited.rgb, fire * fire * (0.08 + 0.9 * normal.z * normal.z));
+    let heat = select(fire * fire * (0.08 + 0.9 * normal.z * normal.z), smoothstep(0.3, 0.6, fire * normal.z), frame.light_ground == 1u);
+    let hot = mix(base, frame.excited.rgb, heat);
     // A ghost is glass: unshaded, clear in the middle and denser at the rim.
     let solidity = smoothstep(0.0, 0.8, opacity);
     let resting = mix(base, lit, max(solidity, 0.5));

@@ -1,31 +1,45 @@
-//! The networks that are built into the program.
+//! The runs that are built into the program.
+
+use std::sync::Arc;
+
+use glam::UVec3;
 
 use crate::formats::{Source, parse_stimulus};
-use crate::sim::{Run, RunOptions, Simulator};
+use crate::network::random;
+use crate::sim::{Pulse, Run, RunOptions, Simulator, Stimulus};
 
 pub struct Example {
     pub name: &'static str,
-    network: &'static [u8],
-    stimulus: &'static [u8],
-}
-
-macro_rules! example {
-    ($name:literal, $file:literal) => {
-        Example {
-            name: $name,
-            network: include_bytes!(concat!("../networks/", $file, ".json")),
-            stimulus: include_bytes!(concat!("../networks/", $file, ".csv")),
-        }
-    };
+    pub run: fn() -> anyhow::Result<Run>,
 }
 
 /// The first is the one that opens by default.
-pub const EXAMPLES: [Example; 2] = [example!("Vertical-line recogniser", "vertical-line"), example!("XOR", "xor")];
+pub const EXAMPLES: [Example; 3] = [
+    Example {
+        name: "Vertical-line recogniser",
+        run: || {
+            from_files(
+                include_bytes!("../networks/vertical-line.json"),
+                include_bytes!("../networks/vertical-line.csv"),
+            )
+        },
+    },
+    Example {
+        name: "XOR",
+        run: || from_files(include_bytes!("../networks/xor.json"), include_bytes!("../networks/xor.csv")),
+    },
+    Example { name: "Waves in 10,000 neurons", run: waves },
+];
 
-impl Example {
-    pub fn run(&self) -> anyhow::Result<Run> {
-        let network = Source::parse(self.network.to_vec(), self.name)?.network().clone();
-        let stimulus = parse_stimulus(self.stimulus, &network)?;
-        Ok(Simulator::new(network)?.run(stimulus, &RunOptions::default())?)
-    }
+fn from_files(network: &[u8], stimulus: &[u8]) -> anyhow::Result<Run> {
+    let network = Source::parse(network.to_vec(), "example")?.network().clone();
+    let stimulus = parse_stimulus(stimulus, &network)?;
+    Ok(Simulator::new(network)?.run(stimulus, &RunOptions::default())?)
+}
+
+fn waves() -> anyhow::Result<Run> {
+    let network = Arc::new(random::block(UVec3::new(40, 16, 16), 10, 1).build()?);
+    let volley = |tick| network.inputs().iter().map(move |&neuron| Pulse { tick, neuron, value: 1.0 });
+    let stimulus = Stimulus::from_pulses([0, 90, 180].into_iter().flat_map(volley).collect());
+    Ok(Simulator::new(network)?.run(stimulus, &RunOptions { ticks: Some(400), ..RunOptions::default() })?)
 }

@@ -132,7 +132,8 @@ impl<'a> EventGraph<'a> {
             let synapse = &self.network.synapses()[index];
             let (arrival, fires) = (sent + synapse.delay, self.fire_ticks.of(synapse.target.get()));
             let nth = fires.partition_point(|&tick| tick < arrival);
-            let next = (nth < fires.len() && causes.admits(synapse.weight)).then(|| self.nth_fire(synapse.target, nth))?;
+            let next =
+                (nth < fires.len() && causes.admits(synapse.weight)).then(|| self.nth_fire(synapse.target, nth))?;
             self.counted_ticks(next, causes).contains(&arrival).then_some((SynapseIndex(index as u32), next))
         })
     }

@@ -59,8 +59,8 @@ impl FromStr for FireName {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = |(id, tick): (&str, &str)| Some(Self { neuron: NeuronId(id.parse().ok()?), tick: tick.parse().ok()? });
+        let parse =
+            |(id, tick): (&str, &str)| Some(Self { neuron: NeuronId(id.parse().ok()?), tick: tick.parse().ok()? });
         text.split_once('@').and_then(parse).ok_or("expected a neuron id and a tick, such as 7@120")
     }
 }
-

@@ -38,7 +38,8 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, is_tracing: bool, commands: &mut 
     ];
     commands.extend(changes.into_iter().flatten().map(Command::Trace));
 
-    let mut rows = vec![("Ticks", format!("{} to {}", trace.span.start(), trace.span.end())), ("Path", size(&trace.bold))];
+    let mut rows =
+        vec![("Ticks", format!("{} to {}", trace.span.start(), trace.span.end())), ("Path", size(&trace.bold))];
     rows.extend(trace.faint.iter().map(|faint| ("All causes", size(faint))));
     facts(ui, "path", &rows);
 }

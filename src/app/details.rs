@@ -51,7 +51,11 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, selected: Option<&SelectionFacts>
     let next = selected.fires.partition_point(|fire| f64::from(name(fire).tick) <= scene.playback().time());
     ui.horizontal_wrapped(|ui| {
         for fire in selected.fires.iter().skip(next.saturating_sub(1)).take(2).map(name) {
-            commands.extend(ui.button(format!("Trace tick {}", fire.tick)).clicked().then_some(Command::Trace(TraceRequest::new(fire))));
+            commands.extend(
+                ui.button(format!("Trace tick {}", fire.tick))
+                    .clicked()
+                    .then_some(Command::Trace(TraceRequest::new(fire))),
+            );
         }
     });
 }
@@ -67,7 +71,8 @@ fn describe(scene: &Scene, element: Element) -> (String, Vec<(&'static str, Stri
     match element {
         Element::Neuron(index) => {
             let neuron = network.neuron(index);
-            let mut rows = vec![("Role", network.role(index).name().to_owned()), ("Threshold", neuron.threshold.to_string())];
+            let mut rows =
+                vec![("Role", network.role(index).name().to_owned()), ("Threshold", neuron.threshold.to_string())];
             match network.rules() {
                 Rules::Nida { .. } => rows.push(("Refractory", counted(neuron.refractory.into(), "tick"))),
                 Rules::Risp(_) => rows.push(("Leaks", if neuron.leaky { "yes" } else { "no" }.to_owned())),

@@ -15,7 +15,8 @@ use crate::scene::{Command, SPEEDS, Scene};
 use crate::text::counted;
 use crate::video::{self, Output, Plan};
 
-const SIZES: [(UVec2, &str); 3] = [(UVec2::new(1280, 720), "720p"), (UVec2::new(1920, 1080), "1080p"), (UVec2::new(3840, 2160), "4K")];
+const SIZES: [(UVec2, &str); 3] =
+    [(UVec2::new(1280, 720), "720p"), (UVec2::new(1920, 1080), "1080p"), (UVec2::new(3840, 2160), "4K")];
 const FRAME_RATES: [(u32, &str); 4] = [(30, "30 fps"), (60, "60 fps"), (120, "120 fps"), (240, "240 fps")];
 
 #[derive(Clone)]
@@ -82,24 +83,30 @@ impl Exporter {
     /// With `refit`, the network is fitted to the video's shape; otherwise the camera stays as it is.
     pub fn show_dialog(&mut self, context: &Context, scene: &Scene, refit: bool) {
         let Some(mut form) = self.form.take() else { return };
-        let dialog = egui::Modal::new(egui::Id::unique("export")).frame(egui::Frame::window(&context.global_style())).show(context, |ui| {
-            ui.set_width(360.0);
-            form.show(ui, scene);
-            let request = form.request();
-            match &request {
-                Ok((plan, ..)) => ui.weak(format!("{}, {:.1} seconds", counted(plan.frames.into(), "frame"), f64::from(plan.frames) / plan.fps)),
-                Err(problem) => ui.colored_label(ui.visuals().warn_fg_color, problem),
-            };
-            let verb = if request.as_ref().is_ok_and(|(.., path)| path.exists()) { "Replace" } else { "Export" };
-            let buttons = ui.horizontal(|ui| {
-                let go = ui.add_enabled(request.is_ok(), Button::new(verb).selected(true)).clicked();
-                if go | ui.button("Cancel").clicked() {
-                    ui.close();
-                }
-                go
+        let dialog = egui::Modal::new(egui::Id::unique("export"))
+            .frame(egui::Frame::window(&context.global_style()))
+            .show(context, |ui| {
+                ui.set_width(360.0);
+                form.show(ui, scene);
+                let request = form.request();
+                match &request {
+                    Ok((plan, ..)) => ui.weak(format!(
+                        "{}, {:.1} seconds",
+                        counted(plan.frames.into(), "frame"),
+                        f64::from(plan.frames) / plan.fps
+                    )),
+                    Err(problem) => ui.colored_label(ui.visuals().warn_fg_color, problem),
+                };
+                let verb = if request.as_ref().is_ok_and(|(.., path)| path.exists()) { "Replace" } else { "Export" };
+                let buttons = ui.horizontal(|ui| {
+                    let go = ui.add_enabled(request.is_ok(), Button::new(verb).selected(true)).clicked();
+                    if go | ui.button("Cancel").clicked() {
+                        ui.close();
+                    }
+                    go
+                });
+                request.ok().filter(|_| buttons.inner)
             });
-            request.ok().filter(|_| buttons.inner)
-        });
         if !dialog.should_close() {
             self.form = Some(form);
         }
@@ -108,18 +115,36 @@ impl Exporter {
         }
     }
 
-    fn start(&mut self, context: &Context, mut scene: Scene, refit: bool, plan: Plan, (output, path): (Output, PathBuf)) {
+    fn start(
+        &mut self,
+        context: &Context,
+        mut scene: Scene,
+        refit: bool,
+        plan: Plan,
+        (output, path): (Output, PathBuf),
+    ) {
         self.progress = Arc::new(Progress { frames: plan.frames, ..Progress::default() });
         let (gpu, progress) = (self.gpu.clone(), self.progress.clone());
         let mut export = move || -> Result<String, video::VideoError> {
             if refit {
-                scene.apply(Command::Fit { aspect: plan.size.x as f32 / plan.size.y as f32, for_orbit: plan.orbit != 0.0 })?;
+                scene.apply(Command::Fit {
+                    aspect: plan.size.x as f32 / plan.size.y as f32,
+                    for_orbit: plan.orbit != 0.0,
+                })?;
             }
             video::export(&gpu, &scene, &plan, (output, &path), |drawn| {
                 progress.drawn.store(drawn, Ordering::Relaxed);
-                if progress.cancelled.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                if progress.cancelled.load(Ordering::Relaxed) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
             })?;
-            Ok(format!("Wrote {} to {}", counted(plan.frames.into(), "frame"), std::path::absolute(&path).as_ref().unwrap_or(&path).display()))
+            Ok(format!(
+                "Wrote {} to {}",
+                counted(plan.frames.into(), "frame"),
+                std::path::absolute(&path).as_ref().unwrap_or(&path).display()
+            ))
         };
         self.job = Some(Job::start(context, move || export().unwrap_or_else(|error| format!("Export: {error}"))));
     }
@@ -135,10 +160,19 @@ impl Drop for Exporter {
 
 impl Form {
     fn new(scene: &Scene) -> Self {
-        let words = scene.network().name().split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let words =
+            scene.network().name().split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
         let stem = Some(words.take(8).collect::<Vec<_>>().join("-").to_lowercase()).filter(|stem| !stem.is_empty());
         let (path, span) = (format!("{}.mp4", stem.as_deref().unwrap_or("nidaviz")), scene.video_span());
-        Self { path, size: SIZES[1].0, fps: 60, from: span.start, to: span.end, speed: scene.playback().speed, orbit: 0.0 }
+        Self {
+            path,
+            size: SIZES[1].0,
+            fps: 60,
+            from: span.start,
+            to: span.end,
+            speed: scene.playback().speed,
+            orbit: 0.0,
+        }
     }
 
     fn show(&mut self, ui: &mut Ui, scene: &Scene) {

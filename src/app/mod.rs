@@ -115,7 +115,7 @@ impl Viewer {
             ui.spacing_mut().button_padding.x = 7.0;
             ui.menu_button("Examples", |ui| {
                 for example in EXAMPLES.iter().filter(|example| ui.button(example.name).clicked()) {
-                    match example.run() {
+                    match (example.run)() {
                         Ok(run) => self.open(Scene::new(run)),
                         Err(error) => self.notice = Some(error.to_string()),
                     }

@@ -8,7 +8,12 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, aspect: f32, commands: &mut Vec<C
     ui.horizontal(|ui| {
         heading(ui, "View");
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            commands.extend(ui.button("Fit to view").on_hover_text("F").clicked().then_some(Command::Fit { aspect, for_orbit: false }));
+            commands.extend(
+                ui.button("Fit to view")
+                    .on_hover_text("F")
+                    .clicked()
+                    .then_some(Command::Fit { aspect, for_orbit: false }),
+            );
         });
     });
     let states = [(Visibility::Invisible, "Invisible"), (Visibility::Ghost, "Ghost"), (Visibility::Full, "Full")];

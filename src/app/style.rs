@@ -72,7 +72,9 @@ pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T
         let count = options.len() as f32;
         let width = (ui.available_width() - 2.0 * (count - 1.0)) / count;
         let mut button = |&(value, name): &(T, &str)| {
-            ui.add_sized([width.floor(), 22.0], egui::Button::new(name).selected(value == current)).clicked().then_some(value)
+            ui.add_sized([width.floor(), 22.0], egui::Button::new(name).selected(value == current))
+                .clicked()
+                .then_some(value)
         };
         options.iter().filter_map(&mut button).last()
     });

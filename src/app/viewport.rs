@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::epaint::mutex::RwLock;
-use egui::{Color32, Painter, PointerButton, Rect, Response, Sense, Stroke, TextureId, Ui, WidgetInfo, Role, pos2};
+use egui::{Color32, Painter, PointerButton, Rect, Response, Role, Sense, Stroke, TextureId, Ui, WidgetInfo, pos2};
 use glam::{UVec2, Vec2};
 
 use super::details;
@@ -30,7 +30,16 @@ pub(super) struct Viewport {
 impl Viewport {
     pub fn new(gpu: &Gpu, textures: Arc<RwLock<egui_wgpu::Renderer>>) -> Self {
         let renderer = Renderer::new(gpu);
-        Self { gpu: gpu.clone(), renderer, textures, target: None, drawn: None, aspect: 0.0, follows_window: true, hovered: None }
+        Self {
+            gpu: gpu.clone(),
+            renderer,
+            textures,
+            target: None,
+            drawn: None,
+            aspect: 0.0,
+            follows_window: true,
+            hovered: None,
+        }
     }
 
     pub fn aspect(&self) -> f32 {
@@ -67,7 +76,10 @@ impl Viewport {
         commands.extend(drag_command(ui, &response));
 
         let projection = figure::projection(scene, picture);
-        let pointer = response.hover_pos().filter(|_| !response.dragged()).map(|at| Vec2::new(at.x - picture.left(), at.y - picture.top()));
+        let pointer = response
+            .hover_pos()
+            .filter(|_| !response.dragged())
+            .map(|at| Vec2::new(at.x - picture.left(), at.y - picture.top()));
         self.hovered = pointer.and_then(|pointer| scene.pick(&projection, pointer));
         commands.extend(response.clicked().then_some(Command::Select(self.hovered)));
         let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * ZOOM_PER_POINT).exp());
@@ -88,7 +100,9 @@ impl Viewport {
         painter.image(texture, picture, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
 
         let ink = figure::colour(scene.view().palette.colours().text);
-        for (element, stroke) in [(self.hovered, Stroke::new(1.5, ink.gamma_multiply(0.7))), (scene.selection(), Stroke::new(2.0, ink))] {
+        for (element, stroke) in
+            [(self.hovered, Stroke::new(1.5, ink.gamma_multiply(0.7))), (scene.selection(), Stroke::new(2.0, ink))]
+        {
             element.into_iter().for_each(|element| outline(&painter, picture, scene, element, stroke));
         }
         figure::paint_overlay(&painter, picture, scene);
@@ -106,7 +120,11 @@ impl Viewport {
                 let mut textures = self.textures.write();
                 outgrown.into_iter().for_each(|(_, texture)| textures.free_texture(&texture));
                 let target = Target::new(&self.gpu, size)?;
-                let texture = textures.register_native_texture(&self.gpu.device, target.encoded_view(), wgpu::FilterMode::Nearest);
+                let texture = textures.register_native_texture(
+                    &self.gpu.device,
+                    target.encoded_view(),
+                    wgpu::FilterMode::Nearest,
+                );
                 self.drawn = None;
                 self.target.insert((target, texture))
             }

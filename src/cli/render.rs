@@ -84,7 +84,8 @@ pub fn execute(args: Args) -> anyhow::Result<()> {
     let gpu = open_gpu()?;
     let began = Instant::now();
     export(&gpu, &scene, &plan, output, &args.out)?;
-    let report = json!({ "frames": plan.frames, "adapter": gpu.name(), "render_seconds": began.elapsed().as_secs_f64() });
+    let report =
+        json!({ "frames": plan.frames, "adapter": gpu.name(), "render_seconds": began.elapsed().as_secs_f64() });
     write_report(args.report.as_deref(), &report)
 }
 

@@ -52,7 +52,12 @@ pub fn execute(args: Args) -> anyhow::Result<()> {
         "simulate_seconds": opened.simulate_time.as_secs_f64(),
     });
     write_report(args.report.as_deref(), &report)?;
-    tell(format_args!("{} and {} in {}", counted(fires, "fire"), counted(charge_events, "charge event"), counted(ticks, "tick")));
+    tell(format_args!(
+        "{} and {} in {}",
+        counted(fires, "fire"),
+        counted(charge_events, "charge event"),
+        counted(ticks, "tick")
+    ));
     anyhow::ensure!(run.trials.iter().all(|trial| trial.ending != Ending::LogFull), "the run was cut short");
     Ok(())
 }

@@ -28,12 +28,12 @@ pub fn execute(args: Args) -> anyhow::Result<()> {
 
 /// Opens the built-in example, or films it if there is no display.
 pub fn example() -> anyhow::Result<()> {
-    let scene = Scene::new(EXAMPLES[0].run()?);
+    let scene = Scene::new((EXAMPLES[0].run)()?);
     if app::has_display() {
         return play(scene);
     }
     tell("There is no display, so the example is rendered as a video.");
-    let plan = Plan::new(UVec2::new(1280, 720), 60.0, 2.0 * scene.playback().speed, 0.0, scene.video_span())?;
+    let plan = Plan::new(UVec2::new(1280, 720), 60.0, scene.playback().speed, 0.0, scene.video_span())?;
     render::export(&open_gpu()?, &scene, &plan, Output::Mp4, &std::path::absolute(EXAMPLE_VIDEO)?)
 }
 

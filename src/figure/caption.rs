@@ -31,7 +31,9 @@ pub(super) fn paint(painter: &Painter, area: Rect, scene: &Scene) -> Vec<Rect> {
 
     let mut left = area.with_max_x(taken[0].left() - 24.0);
     let title = (scene.network().name().to_owned(), 20.0, strong);
-    for (text, size, color) in [title].into_iter().chain(scene.trace().map(|trace| (describe(scene, trace), 14.0, weak))) {
+    for (text, size, color) in
+        [title].into_iter().chain(scene.trace().map(|trace| (describe(scene, trace), 14.0, weak)))
+    {
         let mut job = LayoutJob::single_section(text, format(FontId::proportional(size), color));
         job.wrap = TextWrapping::truncate_at_width(left.width().max(0.0));
         let line = place(job, Align2::LEFT_TOP, left);

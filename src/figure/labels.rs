@@ -15,9 +15,15 @@ pub(super) fn paint(painter: &Painter, picture: Rect, scene: &Scene, mut taken: 
     let ink = colour(scene.view().palette.colours().text);
     for neuron in labelled(scene) {
         let centre = projection.view(scene.geometry().position(neuron));
-        let (Some(pixel), Some(prominence)) = (projection.pixel(centre), scene.neuron_prominence(neuron)) else { continue };
+        let (Some(pixel), Some(prominence)) = (projection.pixel(centre), scene.neuron_prominence(neuron)) else {
+            continue;
+        };
         let strength = if prominence == Emphasis::Bold { 0.95 } else { 0.5 };
-        let mut job = LayoutJob::simple_singleline(network.neuron(neuron).label(), FontId::proportional(13.5), ink.gamma_multiply(strength));
+        let mut job = LayoutJob::simple_singleline(
+            network.neuron(neuron).label(),
+            FontId::proportional(13.5),
+            ink.gamma_multiply(strength),
+        );
         job.wrap = TextWrapping::truncate_at_width(150.0);
         let galley = painter.layout_job(job);
 

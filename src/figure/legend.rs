@@ -33,8 +33,14 @@ pub(super) fn paint(painter: &Painter, area: Rect, scene: &Scene) -> Rect {
     for (row, (mark, fill, name)) in rows.into_iter().enumerate() {
         let centre = pos2(area.left() + MARK_WIDTH / 2.0, top + ROW_HEIGHT * (row as f32 + 0.5));
         paint_mark(painter, mark, centre, colour(fill), colour(palette.excitatory));
-        let text = colour(palette.text).gamma_multiply(0.8);
-        painter.text(centre + vec2(MARK_WIDTH / 2.0 + 8.0, 0.0), egui::Align2::LEFT_CENTER, name, FontId::proportional(13.5), text);
+        let text = colour(palette.text).gamma_multiply(0.9);
+        painter.text(
+            centre + vec2(MARK_WIDTH / 2.0 + 8.0, 0.0),
+            egui::Align2::LEFT_CENTER,
+            name,
+            FontId::proportional(13.5),
+            text,
+        );
     }
     covered
 }

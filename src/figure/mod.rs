@@ -38,5 +38,5 @@ pub fn position(picture: Rect, pixel: Vec2) -> Pos2 {
 /// A patch of ground that keeps text readable where the network passes behind it.
 fn backing(scene: &Scene, text: Rect) -> egui::Shape {
     let ground = colour(scene.view().palette.colours().ground);
-    egui::Shape::rect_filled(text, 4.0, ground.gamma_multiply(0.72))
+    egui::Shape::rect_filled(text, 4.0, ground.gamma_multiply(0.82))
 }

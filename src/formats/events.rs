@@ -17,7 +17,8 @@ pub enum EventFormat {
 impl EventFormat {
     /// JSON Lines for `.jsonl`, `.ndjson` and `.json`, else CSV.
     pub fn of(path: &Path) -> Self {
-        let is_json = |name: &std::ffi::OsStr| ["jsonl", "ndjson", "json"].iter().any(|json| name.eq_ignore_ascii_case(json));
+        let is_json =
+            |name: &std::ffi::OsStr| ["jsonl", "ndjson", "json"].iter().any(|json| name.eq_ignore_ascii_case(json));
         if path.extension().is_some_and(is_json) { Self::JsonLines } else { Self::Csv }
     }
 }
@@ -54,9 +55,9 @@ impl Row {
 pub fn write(out: &mut dyn Write, run: &Run, format: EventFormat) -> io::Result<()> {
     let network = &*run.network;
     let mut rows = run.trials.iter().enumerate().flat_map(|(number, trial)| {
-        trial.events(network).flat_map(move |(tick, events)| {
-            events.into_iter().map(move |event| Row::new(network, number, tick, event))
-        })
+        trial
+            .events(network)
+            .flat_map(move |(tick, events)| events.into_iter().map(move |event| Row::new(network, number, tick, event)))
     });
     match format {
         EventFormat::Csv => {

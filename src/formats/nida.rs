@@ -80,7 +80,8 @@ impl NidaFile {
             weight,
             delay: delay.map(|delay| delay.0),
         };
-        let subnetwork = |SubnetworkEntry { name, kind, neurons }| SubnetworkDraft { name, kind, neurons: Whole::ids(neurons) };
+        let subnetwork =
+            |SubnetworkEntry { name, kind, neurons }| SubnetworkDraft { name, kind, neurons: Whole::ids(neurons) };
         Ok(Draft {
             name: self.name.unwrap_or_default(),
             rules: Rules::Nida { velocity: self.velocity.unwrap_or(1.0) },

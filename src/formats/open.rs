@@ -38,7 +38,9 @@ impl OpenRequest {
         let network = source.network().clone();
         let mut options = self.options.clone();
         let own_stimulus = match source {
-            Source::Recording(run) if self.input.is_none() && options == RunOptions::default() => return unsimulated(run),
+            Source::Recording(run) if self.input.is_none() && options == RunOptions::default() => {
+                return unsimulated(run);
+            }
             Source::Recording(run) => {
                 options.silenced.extend(run.silenced.iter().map(|&neuron| network.neuron(neuron).id));
                 Some(run.stimulus())

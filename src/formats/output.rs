@@ -88,7 +88,8 @@ pub fn check_outputs(inputs: &[&Path], outputs: &[&Path]) -> Result<(), FileErro
             return Err(FileError::new(output, "it is an input of this command; choose another name for the output"));
         }
         let trial = StagedFile::beside(output).map_err(|error| cannot_write(output, &error))?;
-        let destination = (folder_of(&trial.destination).canonicalize().ok(), trial.destination.file_name().map(ToOwned::to_owned));
+        let destination =
+            (folder_of(&trial.destination).canonicalize().ok(), trial.destination.file_name().map(ToOwned::to_owned));
         if destinations.contains(&destination) {
             return Err(FileError::new(output, "two outputs have this name"));
         }

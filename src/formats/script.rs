@@ -110,7 +110,9 @@ impl Script<'_> {
         let (triples @ [_, ..], []) = arguments.as_chunks() else {
             return Err(format!("expected triples of id, time and value, but found {} words", arguments.len()));
         };
-        triples.iter().try_for_each(|[id, time, value]| self.pulse(id, number(time)?, self.charge(number(value)?, normalized)?))
+        triples
+            .iter()
+            .try_for_each(|[id, time, value]| self.pulse(id, number(time)?, self.charge(number(value)?, normalized)?))
     }
 
     fn raster(&mut self, arguments: &[&str]) -> Result<(), String> {
@@ -150,7 +152,8 @@ impl Script<'_> {
 
     fn run(&mut self, arguments: &[&str], tick_by_tick: bool) -> Result<(), String> {
         let [word] = arguments else { return Err("RUN takes one number of ticks".into()) };
-        let asked = Whole::from_float(number(word)?).ok_or_else(|| format!("{} is not a whole number of ticks", quoted(word)))?;
+        let asked = Whole::from_float(number(word)?)
+            .ok_or_else(|| format!("{} is not a whole number of ticks", quoted(word)))?;
         let calls = if tick_by_tick { asked.0 } else { 1 };
         let extra = if self.risp().is_some_and(|risp| risp.run_time_inclusive) { calls } else { 0 };
         let total = self.elapsed.unwrap_or(0).saturating_add(asked.0).saturating_add(extra);

@@ -23,7 +23,9 @@ pub(super) fn parse(text: &str, network: &Network) -> Result<Stimulus, Problem> 
     // A misspelt "value" must not turn every pulse into 1.
     let is_expected = |name: &&String| ["tick", "neuron", "", "index", "unnamed: 0"].contains(&name.as_str());
     if let Some(name) = table.header().iter().find(|name| value.is_none() && !is_expected(name)) {
-        return Err(table.header_problem(format_args!("unknown column {}; expected tick, neuron and value", quoted(name))));
+        return Err(
+            table.header_problem(format_args!("unknown column {}; expected tick, neuron and value", quoted(name)))
+        );
     }
 
     let mut pulses = Vec::new();

@@ -80,7 +80,8 @@ impl<'a> Table<'a> {
             if self.delimiter == b' ' {
                 self.record = aligned_cells(&self.record);
             }
-            if self.record.iter().map(str::trim).find(|cell| !cell.is_empty()).is_none_or(|cell| cell.starts_with('#')) {
+            if self.record.iter().map(str::trim).find(|cell| !cell.is_empty()).is_none_or(|cell| cell.starts_with('#'))
+            {
                 continue;
             }
             let row = Row { table: self };
@@ -121,7 +122,9 @@ impl Row<'_> {
             return Err(self.ambiguous(column, cell));
         }
         let plain = cell.replace(',', ".").replace('−', "-");
-        plain.parse().map_err(|_| self.problem(format_args!("the {} {} is not a number", self.name(column), quoted(cell))))
+        plain
+            .parse()
+            .map_err(|_| self.problem(format_args!("the {} {} is not a number", self.name(column), quoted(cell))))
     }
 
     fn name(&self, column: usize) -> &str {
@@ -164,6 +167,9 @@ fn aligned_cells(record: &StringRecord) -> StringRecord {
 /// Whether a cell such as `1,234` reads both as decimals and as thousands.
 fn may_be_grouped(cell: &str, separator: char) -> bool {
     cell.trim_start_matches(['-', '+']).split_once(separator).is_some_and(|(head, tail)| {
-        (1..=3).contains(&head.len()) && !head.starts_with('0') && tail.len() == 3 && tail.bytes().all(|b| b.is_ascii_digit())
+        (1..=3).contains(&head.len())
+            && !head.starts_with('0')
+            && tail.len() == 3
+            && tail.bytes().all(|b| b.is_ascii_digit())
     })
 }

@@ -96,9 +96,13 @@ impl RispParams {
         }
         let missing = |key: &str| Problem::at(PARAMS, format_args!("{key:?} is missing"));
         let script_values = if self.inputs_from_weights {
-            ScriptValues::FromTable { weights: Some(self.weights.clone()).filter(|w| !w.is_empty()).ok_or_else(|| missing("weights"))? }
+            ScriptValues::FromTable {
+                weights: Some(self.weights.clone()).filter(|w| !w.is_empty()).ok_or_else(|| missing("weights"))?,
+            }
         } else {
-            ScriptValues::Scaled { factor: self.spike_value_factor.or(self.max_weight).ok_or_else(|| missing("spike_value_factor"))? }
+            ScriptValues::Scaled {
+                factor: self.spike_value_factor.or(self.max_weight).ok_or_else(|| missing("spike_value_factor"))?,
+            }
         };
         Ok(Rules::Risp(Risp {
             discrete: self.discrete.ok_or_else(|| missing("discrete"))?,
@@ -160,7 +164,8 @@ impl TennlabFile {
             let ticks = delay.read(&edge.values)?.unwrap_or(1.0);
             // Other processors allow delays that RISP does not, and those networks are only shown.
             let ticks = if runs { ticks } else { ticks.round().max(1.0) };
-            let delay = Whole::from_float(ticks).ok_or_else(|| format!("the delay {ticks} is not a whole number from 1"))?;
+            let delay =
+                Whole::from_float(ticks).ok_or_else(|| format!("the delay {ticks} is not a whole number from 1"))?;
             let weight = look_up(&params.weights, weight.read(&edge.values)?.unwrap_or(1.0))?;
             Ok(SynapseDraft { from: edge.from.id(), to: edge.to.id(), weight, delay: Some(delay.0) })
         };
@@ -182,7 +187,8 @@ impl TennlabFile {
             (Some(name), _) if name != "risp" => unsupported(format!("the processor {}", quoted(name))),
             (_, Value::Null) => unsupported(format!("an unknown processor ({PARAMS} is missing)")),
             (_, params) => {
-                let params: RispParams = serde_path_to_error::deserialize(params).map_err(|error| Problem::at(PARAMS, error))?;
+                let params: RispParams =
+                    serde_path_to_error::deserialize(params).map_err(|error| Problem::at(PARAMS, error))?;
                 Ok((params.rules()?, params))
             }
         }

@@ -1,7 +1,6 @@
 use super::ids::IdTable;
 use super::{
-    Groups, MAX_TICKS, Network, Neuron, NeuronId, NeuronIndex, Role, Rules, Subnetwork, Synapse, Tick,
-    spatial_order,
+    Groups, MAX_TICKS, Network, Neuron, NeuronId, NeuronIndex, Role, Rules, Subnetwork, Synapse, Tick, spatial_order,
 };
 
 /// Far beyond any real network, and small enough that squared distances stay finite.
@@ -101,9 +100,8 @@ impl Draft {
 
     fn resolve_synapses(&mut self, by_id: &IdTable) -> Result<Groups<Synapse>, NetworkError> {
         let listed = std::mem::take(&mut self.synapses).into_iter().map(|draft| {
-            self.resolve_synapse(draft, by_id).map_err(|cause| {
-                NetworkError::new(format!("the synapse from {} to {}", draft.from, draft.to), cause)
-            })
+            self.resolve_synapse(draft, by_id)
+                .map_err(|cause| NetworkError::new(format!("the synapse from {} to {}", draft.from, draft.to), cause))
         });
         let listed: Vec<Synapse> = listed.collect::<Result<_, _>>()?;
         let mut synapses = Groups::collect(self.neurons.len(), listed.iter().map(|s| (s.source.get(), *s)));

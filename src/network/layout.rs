@@ -30,16 +30,27 @@ pub fn positions(network: &Network) -> Vec<DVec3> {
     let widest = layers.iter().map(Vec::len).max().unwrap_or(1);
     let seated = seat_all(&layers, &neighbours, widest);
 
-    let gaps = layers.len().saturating_sub(1).max(1) as f64;
-    let gap = ((2.6 + 0.4 * gaps).min(5.4) * disc_radius(widest) / gaps).max(1.3);
     let mut positions = vec![DVec3::ZERO; count];
-    for (depth, layer) in layers.iter().enumerate() {
+    for (layer, x) in layers.iter().zip(layer_places(&layers, widest)) {
         for &neuron in layer {
             let seat = seated[neuron as usize];
-            positions[neuron as usize] = DVec3::new(depth as f64 * gap, -seat.x, seat.y);
+            positions[neuron as usize] = DVec3::new(x, -seat.x, seat.y);
         }
     }
     positions
+}
+
+/// Wide layers stand further apart, since from the side they would hide each other.
+fn layer_places(layers: &[Vec<u32>], widest: usize) -> Vec<f64> {
+    let shares: Vec<f64> =
+        layers.windows(2).map(|pair| (pair[0].len() as f64).sqrt() + (pair[1].len() as f64).sqrt()).collect();
+    let length = (2.6 + 0.4 * shares.len() as f64).min(5.2) * disc_radius(widest);
+    let per_share = length / shares.iter().sum::<f64>();
+    let places = shares.iter().scan(0.0, |x, share| {
+        *x += (share * per_share).max(1.0);
+        Some(*x)
+    });
+    [0.0].into_iter().chain(places).collect()
 }
 
 /// Extends `hops` breadth-first from the neurons in `queue` to all that are still unreached.

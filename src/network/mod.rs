@@ -7,6 +7,7 @@ mod draft;
 mod groups;
 mod ids;
 pub mod layout;
+pub mod random;
 mod rules;
 mod spatial_order;
 

@@ -23,10 +23,15 @@ impl Storage {
     pub fn reserve(&mut self, gpu: &Gpu, bytes: u64) -> Result<(), RenderError> {
         let limit = gpu.largest_buffer();
         if bytes > limit {
-            return Err(RenderError::BufferLimit { what: self.what, needed_mib: bytes.div_ceil(1 << 20), limit_mib: limit >> 20 });
+            return Err(RenderError::BufferLimit {
+                what: self.what,
+                needed_mib: bytes.div_ceil(1 << 20),
+                limit_mib: limit >> 20,
+            });
         }
         if bytes > self.buffer.size() {
-            self.buffer = create(gpu, self.what, bytes.max(self.buffer.size() * 3 / 2).next_multiple_of(SMALLEST).min(limit));
+            self.buffer =
+                create(gpu, self.what, bytes.max(self.buffer.size() * 3 / 2).next_multiple_of(SMALLEST).min(limit));
         }
         Ok(())
     }

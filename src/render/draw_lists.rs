@@ -77,12 +77,14 @@ impl DrawLists {
             }
             if has_bold[nth] {
                 let outgoing = members.flat_map(|neuron| network.outgoing_range(neuron));
-                let by_size = outgoing.filter(|&at| is_near(scene, detail, depth, at) && !path.is_always_impostor(scene, at));
+                let by_size =
+                    outgoing.filter(|&at| is_near(scene, detail, depth, at) && !path.is_always_impostor(scene, at));
                 bold.extend(by_size.map(|at| SynapseIndex(at as u32)));
             }
         }
 
-        let mut lists = Self { entries: clusters.sorted().into_iter().map(|(_, entry)| entry).collect(), ..Self::default() };
+        let mut lists =
+            Self { entries: clusters.sorted().into_iter().map(|(_, entry)| entry).collect(), ..Self::default() };
         lists.clusters = 0..lists.entries.len() as u32;
         lists.append(&[]);
         let neurons = neurons.sorted();
@@ -99,7 +101,8 @@ impl DrawLists {
                 let faint = if volley.emphasis() == Emphasis::Faint as u32 { IS_FAINT } else { 0 };
                 let drawn = volley.synapses().filter(|&at| {
                     let synapse = &network.synapses()[at];
-                    let by_size = || has_bold[synapse.source.get() / CLUSTER_NEURONS] && is_near(scene, detail, depth, at);
+                    let by_size =
+                        || has_bold[synapse.source.get() / CLUSTER_NEURONS] && is_near(scene, detail, depth, at);
                     volley.tick + synapse.delay > volleys.tick && (path.is_always_impostor(scene, at) || by_size())
                 });
                 charges.extend(drawn.map(|at| (0.0, Entry { element: at as u32, detail: volley.tick | faint })));
@@ -123,7 +126,12 @@ fn is_near(scene: &Scene, detail: &Detail, depth: impl Fn(NeuronIndex) -> f32, s
     depth(synapse.source).midpoint(depth(synapse.target)) < detail.bold_far
 }
 
-fn lines_and_cones(scene: &Scene, projection: &Projection, bold: &[SynapseIndex], glyph_reach: f32) -> (Unsorted, Unsorted) {
+fn lines_and_cones(
+    scene: &Scene,
+    projection: &Projection,
+    bold: &[SynapseIndex],
+    glyph_reach: f32,
+) -> (Unsorted, Unsorted) {
     let (mut lines, mut cones) = (Unsorted::default(), Unsorted::default());
     for &index in bold {
         let curve = Curve::of(scene, projection, index);

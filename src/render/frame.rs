@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Mat4, Vec2, Vec3, Vec4};
 
 use super::detail::Detail;
+use super::records::PathLook;
 use crate::scene::{Colour, GHOST_OPACITY, Palette, Projection, Scene};
 
 /// How opaque the causes beside a bold path look, and what is off the path if it starts visible.
@@ -37,7 +38,7 @@ pub(super) struct Frame {
     ghost_opacity: f32,
     neuron_radius: f32,
     charge_radius: f32,
-    pixel_scale: f32,
+    path_radius_px: f32,
     neuron_count: u32,
     neuron_gain: f32,
     synapse_gain: f32,
@@ -57,7 +58,7 @@ pub(super) struct Frame {
 
 impl Frame {
     /// The ink area and the volley count are left for the caller.
-    pub fn new(scene: &Scene, projection: &Projection, detail: &Detail, path_opacity: f32) -> Self {
+    pub fn new(scene: &Scene, projection: &Projection, detail: &Detail, path: &PathLook) -> Self {
         let (network, geometry, activity, view) = (scene.network(), scene.geometry(), scene.activity(), scene.view());
         let palette = view.palette.colours();
         let time = scene.playback().time();
@@ -66,10 +67,12 @@ impl Frame {
 
         // Fog leaves a slab round the target clear. It thins as the eye comes near, and with it the crowd.
         let slab = (0.32 * view.camera.distance).min(1.0);
-        let neuron_cover = network.neurons().len() as f32 * PI * scene.neuron_radius().powi(2) / geometry.outline_area();
+        let neuron_cover =
+            network.neurons().len() as f32 * PI * scene.neuron_radius().powi(2) / geometry.outline_area();
         let synapse_cover = geometry.synapse_cover * view.scale;
         // White paper swallows faint ink that a dark screen shows well.
-        let room = if palette.is_light() { 4.0 } else { 1.0 } / slab.sqrt();
+        let (room, clearest) = if palette.is_light() { (4.0, 0.86) } else { (1.0, 0.55) };
+        let room = room / slab.sqrt();
         Self {
             view_from_world: projection.view_from_world.into(),
             ground: linear(palette.ground),
@@ -79,7 +82,12 @@ impl Frame {
             excitatory: linear(palette.excitatory),
             inhibitory: linear(palette.inhibitory),
             excited: linear(palette.active),
-            opacity: Vec4::new(blend(start.min(OFF_PATH_OPACITY)) * slab.sqrt(), blend(FAINT_OPACITY), path_opacity, blend(start)),
+            opacity: Vec4::new(
+                blend(start.min(OFF_PATH_OPACITY)) * slab.sqrt(),
+                blend(FAINT_OPACITY),
+                path.opacity,
+                blend(start),
+            ),
             size_px: projection.size_px,
             focal_px: projection.focal_px,
             near: projection.near,
@@ -93,12 +101,12 @@ impl Frame {
             ghost_opacity: blend(GHOST_OPACITY),
             neuron_radius: scene.neuron_radius(),
             charge_radius: activity.charge_radius * scene.neuron_radius(),
-            pixel_scale: projection.size_px.min_element() / 1080.0,
+            path_radius_px: path.radius_px * projection.size_px.min_element() / 1080.0,
             neuron_count: network.neurons().len() as u32,
             neuron_gain: (0.2 * room / neuron_cover).powf(1.5).min(1.0),
             synapse_gain: crowd_gain(synapse_cover / room, 0.2),
             charge_gain: crowd_gain(activity.charge_cover * view.scale.powi(2) / room, 0.05),
-            fog_floor: 0.5 * crowd_gain(synapse_cover + neuron_cover, 0.3).max(0.06) * slab * slab,
+            fog_floor: clearest * crowd_gain((synapse_cover + neuron_cover) / room, 0.3).max(0.06) * slab * slab,
             fog_start: view.camera.distance - 0.6 * slab,
             fog_rate: 1.5 / slab,
             bold_near: detail.bold_near,

@@ -30,7 +30,8 @@ impl Gpu {
     pub fn new() -> Result<Self, RenderError> {
         // OpenGL lacks the texture views and vertex-stage storage that the renderer needs.
         let backends = wgpu::Backends::PRIMARY;
-        let descriptor = wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+        let descriptor =
+            wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
         let instance = wgpu::Instance::new(descriptor.with_env());
         let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
         let adapters = pollster::block_on(instance.enumerate_adapters(backends));
@@ -42,8 +43,8 @@ impl Gpu {
         })?;
 
         let request = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&request)).map_err(|error| RenderError::Device(error.to_string()))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&request))
+            .map_err(|error| RenderError::Device(error.to_string()))?;
         let first_failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (first_failure.clone(), first_failure.clone());
         device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));

@@ -20,14 +20,14 @@ use std::sync::Arc;
 use glam::{IVec2, UVec2};
 
 use self::buffer::Storage;
-pub use self::detail::DetailMode;
 use self::detail::Detail;
+pub use self::detail::DetailMode;
 use self::draw_lists::DrawLists;
 use self::frame::Frame;
 pub use self::gpu::{Gpu, RenderError};
 use self::pipelines::Pipelines;
-pub use self::target::Target;
 use self::records::PathLook;
+pub use self::target::Target;
 use self::volleys::Volleys;
 use crate::scene::Scene;
 
@@ -79,7 +79,7 @@ impl Renderer {
         let path = self.upload_network(scene)?;
         let projection = scene.view().camera.projection(target.size().as_vec2());
         let detail = Detail::new(scene, &projection, self.detail_mode);
-        let mut frame = Frame::new(scene, &projection, &detail, path.opacity);
+        let mut frame = Frame::new(scene, &projection, &detail, &path);
 
         let volleys = match self.window.take().filter(|volleys| volleys.tick == frame.tick) {
             Some(current) => current,

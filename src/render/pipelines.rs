@@ -56,10 +56,15 @@ impl Pipelines {
         let [compute, raster] = [(COMPUTE_SOURCE, &compute_layout), (RASTER_SOURCE, &raster_layout)]
             .map(|(source, own_layout)| Stage::new(device, source, [&network_layout, own_layout]));
 
-        let corners: Vec<u16> = (0..BATCH as u16).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
+        let corners: Vec<u16> =
+            (0..BATCH as u16).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
         let (contents, usage) = (bytemuck::cast_slice(&corners), wgpu::BufferUsages::INDEX);
         Self {
-            quads: device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some("quads"), contents, usage }),
+            quads: device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                label: Some("quads"),
+                contents,
+                usage,
+            }),
             play_volleys: compute.compute("play_volleys"),
             splat_synapses: compute.compute("splat_synapses"),
             ink: raster.render("ink_vertex", "ink_fragment", Layer::Backdrop),
@@ -83,7 +88,8 @@ impl Pipelines {
         [glows, ink]: [&wgpu::Buffer; 2],
     ) -> Bindings {
         let group = |layout, buffers: [&wgpu::Buffer; 3]| {
-            let entry = |at: usize| wgpu::BindGroupEntry { binding: at as u32, resource: buffers[at].as_entire_binding() };
+            let entry =
+                |at: usize| wgpu::BindGroupEntry { binding: at as u32, resource: buffers[at].as_entire_binding() };
             device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &[0, 1, 2].map(entry) })
         };
         Bindings {
@@ -109,7 +115,13 @@ impl Pipelines {
     }
 
     /// Resolves the ink, and then draws the impostors if they are given.
-    pub fn rasterise(&self, pass: &mut wgpu::RenderPass, bindings: &Bindings, frame: &Frame, lists: Option<&DrawLists>) {
+    pub fn rasterise(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        bindings: &Bindings,
+        frame: &Frame,
+        lists: Option<&DrawLists>,
+    ) {
         pass.set_bind_group(0, &bindings.network, &[]);
         pass.set_bind_group(1, &bindings.raster, &[]);
         pass.set_index_buffer(self.quads.slice(..), wgpu::IndexFormat::Uint16);
@@ -133,7 +145,11 @@ impl Pipelines {
     }
 }
 
-fn layout(device: &wgpu::Device, visibility: wgpu::ShaderStages, types: [wgpu::BufferBindingType; 3]) -> wgpu::BindGroupLayout {
+fn layout(
+    device: &wgpu::Device,
+    visibility: wgpu::ShaderStages,
+    types: [wgpu::BufferBindingType; 3],
+) -> wgpu::BindGroupLayout {
     let entry = |at: usize| wgpu::BindGroupLayoutEntry {
         binding: at as u32,
         visibility,
@@ -174,7 +190,8 @@ impl<'a> Stage<'a> {
 
     fn render(&self, vertex: &str, fragment: &str, layer: Layer) -> wgpu::RenderPipeline {
         let blend = (layer == Layer::Translucent).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let depth_compare = if layer == Layer::Backdrop { wgpu::CompareFunction::Always } else { wgpu::CompareFunction::Greater };
+        let depth_compare =
+            if layer == Layer::Backdrop { wgpu::CompareFunction::Always } else { wgpu::CompareFunction::Greater };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(vertex),
             layout: Some(&self.layout),
@@ -188,7 +205,11 @@ impl<'a> Stage<'a> {
                 module: &self.module,
                 entry_point: Some(fragment),
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState { format: COLOUR_FORMAT, blend, write_mask: wgpu::ColorWrites::ALL })],
+                targets: &[Some(wgpu::ColorTargetState {
+                    format: COLOUR_FORMAT,
+                    blend,
+                    write_mask: wgpu::ColorWrites::ALL,
+                })],
             }),
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
@@ -223,8 +244,11 @@ mod tests {
         ];
         let mut theirs = std::collections::HashMap::new();
         for source in [COMPUTE_SOURCE, RASTER_SOURCE] {
-            let module = naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-            valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::default()).validate(&module).unwrap();
+            let module =
+                naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+            valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::default())
+                .validate(&module)
+                .unwrap();
             for (_, ty) in module.types.iter() {
                 if let (Some(name), TypeInner::Struct { span, .. }) = (&ty.name, &ty.inner) {
                     theirs.insert(name.clone(), *span as usize);

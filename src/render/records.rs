@@ -14,8 +14,10 @@ const ALWAYS_IMPOSTOR: u32 = 8;
 
 /// A bold path of up to this many synapses is drawn with impostors however far away it is.
 const LARGEST_IMPOSTOR_PATH: usize = 20_000;
-/// Beyond this many synapses, a bold path needs translucency to show its shape.
-const LARGEST_OPAQUE_PATH: f32 = 100.0;
+/// A bold path of a greater length in all needs translucency to show its shape.
+const LONGEST_OPAQUE_PATH: f32 = 50.0;
+/// The glyph radius that a short bold path keeps however far away it is, in a frame 1080 pixels high.
+const PATH_RADIUS_PX: f32 = 8.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -40,18 +42,25 @@ pub(super) struct PathLook {
     /// Ascending.
     pub always_impostors: Vec<SynapseIndex>,
     pub opacity: f32,
+    pub radius_px: f32,
 }
 
 impl PathLook {
     pub fn new(scene: &Scene) -> Self {
         let emphases = scene.trace().map_or(&[][..], |trace| &trace.synapses).iter();
-        let bold: Vec<_> = emphases.zip(0..).filter(|(e, _)| **e == Emphasis::Bold).map(|(_, at)| SynapseIndex(at)).collect();
-        let opacity = (LARGEST_OPAQUE_PATH / bold.len() as f32).powf(0.6).min(1.0);
-        Self { always_impostors: if bold.len() <= LARGEST_IMPOSTOR_PATH { bold } else { Vec::new() }, opacity }
+        let bold: Vec<_> =
+            emphases.zip(0..).filter(|(e, _)| **e == Emphasis::Bold).map(|(_, at)| SynapseIndex(at)).collect();
+        let length: f32 = bold.iter().map(|&synapse| scene.geometry().length(scene.network().synapse(synapse))).sum();
+        Self {
+            opacity: (LONGEST_OPAQUE_PATH / (length + 1e-6)).powf(0.6).min(1.0),
+            radius_px: PATH_RADIUS_PX * (200.0 / bold.len() as f32).powf(0.25).min(1.0),
+            always_impostors: if bold.len() <= LARGEST_IMPOSTOR_PATH { bold } else { Vec::new() },
+        }
     }
 
     pub fn is_always_impostor(&self, scene: &Scene, synapse: usize) -> bool {
-        !self.always_impostors.is_empty() && scene.trace().is_some_and(|trace| trace.synapses[synapse] == Emphasis::Bold)
+        !self.always_impostors.is_empty()
+            && scene.trace().is_some_and(|trace| trace.synapses[synapse] == Emphasis::Bold)
     }
 }
 

@@ -38,7 +38,8 @@ impl Target {
         let readable = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
         let texture = create(Self::ENCODED_FORMAT, readable, &[COLOUR_FORMAT]);
         let target = Self {
-            linear: texture.create_view(&wgpu::TextureViewDescriptor { format: Some(COLOUR_FORMAT), ..Default::default() }),
+            linear: texture
+                .create_view(&wgpu::TextureViewDescriptor { format: Some(COLOUR_FORMAT), ..Default::default() }),
             encoded: texture.create_view(&Default::default()),
             depth: create(DEPTH_FORMAT, wgpu::TextureUsages::empty(), &[]).create_view(&Default::default()),
             texture,
@@ -59,10 +60,14 @@ impl Target {
         &self.encoded
     }
 
-    pub(super) fn begin_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, clear: Option<Vec4>) -> wgpu::RenderPass<'a> {
-        let load = clear.map(|colour| colour.as_dvec4().to_array()).map_or(wgpu::LoadOp::Load, |[r, g, b, a]| {
-            wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
-        });
+    pub(super) fn begin_pass<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        clear: Option<Vec4>,
+    ) -> wgpu::RenderPass<'a> {
+        let load = clear
+            .map(|colour| colour.as_dvec4().to_array())
+            .map_or(wgpu::LoadOp::Load, |[r, g, b, a]| wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }));
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &self.linear,

@@ -55,9 +55,11 @@ impl Volleys {
         let Some(trace) = scene.trace() else {
             list.extend(pulse_volleys(scene.trial().pulses(), &glowing, UNTRACED));
             scene.trial().log.fires_in(sending).for_each(|fire| {
-                let spent = network.outgoing(fire.neuron).partition_point(|synapse| fire.tick + synapse.delay < glowing.start);
+                let spent =
+                    network.outgoing(fire.neuron).partition_point(|synapse| fire.tick + synapse.delay < glowing.start);
                 let Range { start, end } = network.outgoing_range(fire.neuron);
-                let (mut first, mut slot) = (start + spent, if glowing.contains(&fire.tick) { fire_slot(fire.neuron) } else { NOTHING });
+                let (mut first, mut slot) =
+                    (start + spent, if glowing.contains(&fire.tick) { fire_slot(fire.neuron) } else { NOTHING });
                 while first < end || slot != NOTHING {
                     let synapses = first..end.min(first + MOST_SYNAPSES);
                     first = synapses.end;
@@ -69,19 +71,29 @@ impl Volleys {
         for layer in trace.layers() {
             let emphasis = layer.emphasis as u32;
             list.extend(pulse_volleys(&layer.pulses, &glowing, emphasis));
-            list.extend(layer.fires.fires_in(glowing.clone()).map(|fire| Volley::new(fire.tick, fire_slot(fire.neuron), 0..0, emphasis)));
+            list.extend(
+                layer
+                    .fires
+                    .fires_in(glowing.clone())
+                    .map(|fire| Volley::new(fire.tick, fire_slot(fire.neuron), 0..0, emphasis)),
+            );
             let live = within(&layer.sent, |sent| sent.0, &sending).iter();
             let live = live.filter(|(sent, synapse)| sent + network.synapse(*synapse).delay >= glowing.start);
-            list.extend(live.map(|&(sent, synapse)| Volley::new(sent, NOTHING, synapse.get()..synapse.get() + 1, emphasis)));
+            list.extend(
+                live.map(|&(sent, synapse)| Volley::new(sent, NOTHING, synapse.get()..synapse.get() + 1, emphasis)),
+            );
         }
         Self { tick, list }
     }
 }
 
 fn within<'a, T>(by_tick: &'a [T], tick_of: impl Fn(&T) -> Tick, span: &Range<Tick>) -> &'a [T] {
-    &by_tick[by_tick.partition_point(|item| tick_of(item) < span.start)..by_tick.partition_point(|item| tick_of(item) < span.end)]
+    &by_tick[by_tick.partition_point(|item| tick_of(item) < span.start)
+        ..by_tick.partition_point(|item| tick_of(item) < span.end)]
 }
 
 fn pulse_volleys<'a>(pulses: &'a [Pulse], span: &Range<Tick>, emphasis: u32) -> impl Iterator<Item = Volley> + use<'a> {
-    within(pulses, |pulse| pulse.tick, span).iter().map(move |pulse| Volley::new(pulse.tick, 2 * pulse.neuron.0 + 1, 0..0, emphasis))
+    within(pulses, |pulse| pulse.tick, span)
+        .iter()
+        .map(move |pulse| Volley::new(pulse.tick, 2 * pulse.neuron.0 + 1, 0..0, emphasis))
 }

@@ -24,7 +24,8 @@ pub struct Camera {
 impl Camera {
     /// A three-quarter view, or face on to a flat network.
     pub(super) fn facing(geometry: &Geometry) -> Self {
-        let turn = |yaw: f32, pitch: f32| Quat::from_rotation_y(yaw.to_radians()) * Quat::from_rotation_x(-pitch.to_radians());
+        let turn =
+            |yaw: f32, pitch: f32| Quat::from_rotation_y(yaw.to_radians()) * Quat::from_rotation_x(-pitch.to_radians());
         let is_flat = geometry.extent.cmplt(Vec3::splat(1e-4));
         let orientation = match <[bool; 3]>::from(is_flat) {
             [_, _, true] => turn(0.0, 0.0),

@@ -16,19 +16,37 @@ pub enum Command {
     Pause,
     /// Back to the start of the trial, or of the traced path, and paused.
     Reset,
-    Step { ticks: i32 },
-    Seek { tick: f64 },
+    Step {
+        ticks: i32,
+    },
+    Seek {
+        tick: f64,
+    },
     /// Lets wall-clock time pass.
-    Advance { seconds: f64 },
-    Speed { ticks_per_second: f64 },
+    Advance {
+        seconds: f64,
+    },
+    Speed {
+        ticks_per_second: f64,
+    },
     Trial(usize),
 
     /// In degrees.
-    Orbit { yaw: f32, pitch: f32, roll: f32 },
+    Orbit {
+        yaw: f32,
+        pitch: f32,
+        roll: f32,
+    },
     /// In frame heights.
     Pan(Vec2),
-    Zoom { factor: f32, about: Vec3 },
-    Fit { aspect: f32, for_orbit: bool },
+    Zoom {
+        factor: f32,
+        about: Vec3,
+    },
+    Fit {
+        aspect: f32,
+        for_orbit: bool,
+    },
 
     Visibility(Visibility),
     VisibleUponActivity(bool),
@@ -84,7 +102,9 @@ impl Scene {
             Command::Step { ticks } => self.playback.step(ticks),
             Command::Seek { tick } => self.playback.seek(tick),
             Command::Advance { seconds } => self.playback.advance(seconds),
-            Command::Speed { ticks_per_second } => self.playback.speed = ticks_per_second.clamp(*SPEEDS.start(), *SPEEDS.end()),
+            Command::Speed { ticks_per_second } => {
+                self.playback.speed = ticks_per_second.clamp(*SPEEDS.start(), *SPEEDS.end())
+            }
             Command::Trial(number) => self.enter_trial(number)?,
 
             Command::Orbit { yaw, pitch, roll } => self.view.camera.orbit(yaw, pitch, roll),
@@ -100,7 +120,9 @@ impl Scene {
             Command::Labels(on) => self.view.labels = on,
             Command::Legend(on) => self.view.legend = on,
 
-            Command::Select(Some(element)) if !element.is_in(self.network()) => return Err(CommandError::NoSuchElement),
+            Command::Select(Some(element)) if !element.is_in(self.network()) => {
+                return Err(CommandError::NoSuchElement);
+            }
             Command::Select(element) => self.selection = element,
             Command::Trace(request) => self.show_trace(Trace::new(self, request)?),
             Command::ClearTrace => {
@@ -113,7 +135,7 @@ impl Scene {
 
     /// Isolates a path that was traced in this scene's trial, and plays it from just before its first event.
     pub fn show_trace(&mut self, trace: Trace) {
-        let start = Playback::quantised((f64::from(*trace.span.start()) - f64::from(self.activity.afterglow)).max(0.0));
+        let start = Playback::quantised((f64::from(*trace.span.start()) - f64::from(self.activity.rise())).max(0.0));
         self.playback.span = start..=f64::from(*trace.span.end());
         self.playback.seek(start);
         self.playback.playing = true;

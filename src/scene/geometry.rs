@@ -73,7 +73,10 @@ impl Geometry {
             positions,
             bends,
         };
-        geometry.clusters = (0..geometry.positions.len()).step_by(CLUSTER_NEURONS).map(|first| geometry.cluster(network, first)).collect();
+        geometry.clusters = (0..geometry.positions.len())
+            .step_by(CLUSTER_NEURONS)
+            .map(|first| geometry.cluster(network, first))
+            .collect();
         let inked: f64 = network.synapses().iter().map(|s| f64::from(geometry.length(s) * geometry.width(s))).sum();
         let full_cover = FRAC_PI_4 * inked as f32 * neuron_radius / geometry.outline_area();
         geometry.thinning = (0.12 / full_cover).sqrt().clamp(0.55, 1.0);
@@ -96,7 +99,7 @@ impl Geometry {
         (sides.x * sides.y + sides.y * sides.z + sides.z * sides.x) / 2.0
     }
 
-    fn length(&self, synapse: &Synapse) -> f32 {
+    pub fn length(&self, synapse: &Synapse) -> f32 {
         self.position(synapse.source).distance(self.position(synapse.target))
     }
 
@@ -129,7 +132,8 @@ fn normalised(positions: &[DVec3]) -> Vec<Vec3> {
 fn typical_spacing(positions: &[Vec3]) -> f32 {
     let nearest = |from: &Vec3| {
         let distances = positions.iter().map(|other| from.distance_squared(*other));
-        distances.fold(f32::INFINITY, |least, distance| if distance > 0.0 && distance < least { distance } else { least })
+        distances
+            .fold(f32::INFINITY, |least, distance| if distance > 0.0 && distance < least { distance } else { least })
     };
     let sample = positions.iter().step_by(positions.len().div_ceil(SPACING_SAMPLES).max(1));
     let mut distances: Vec<f32> = sample.map(nearest).collect();
@@ -144,7 +148,8 @@ fn separate_coincident(positions: &mut [Vec3], radius: f32) {
     for together in order.chunk_by(|a, b| a.0 == b.0).filter(|together| together.len() > 1) {
         let count = together.len() as f32;
         for (nth, &(_, neuron)) in (0..).map(|nth: u32| nth as f32).zip(together) {
-            let (turns, distance) = if count <= 6.0 { (nth / count + 0.5, 3.0) } else { (0.382 * nth, 2.0 * (nth + 0.5).sqrt()) };
+            let (turns, distance) =
+                if count <= 6.0 { (nth / count + 0.5, 3.0) } else { (0.382 * nth, 2.0 * (nth + 0.5).sqrt()) };
             let moved: &mut Vec3 = &mut positions[neuron as usize];
             *moved += (glam::Vec2::from_angle(TAU * turns) * distance * radius).extend(0.0);
         }
@@ -152,9 +157,11 @@ fn separate_coincident(positions: &mut [Vec3], radius: f32) {
 }
 
 fn bends(network: &Network) -> Vec<f32> {
-    let mut pairs: Vec<_> = network.synapses().iter().zip(0u32..).map(|(s, index)| (s.source, s.target, index)).collect();
+    let mut pairs: Vec<_> =
+        network.synapses().iter().zip(0u32..).map(|(s, index)| (s.source, s.target, index)).collect();
     pairs.chunk_by_mut(|a, b| a.0 == b.0).for_each(<[_]>::sort_unstable);
-    let joins = |source, target| pairs[network.outgoing_range(source)].binary_search_by_key(&target, |pair| pair.1).is_ok();
+    let joins =
+        |source, target| pairs[network.outgoing_range(source)].binary_search_by_key(&target, |pair| pair.1).is_ok();
     let mut bends = vec![0.0; pairs.len()];
     for parallel in pairs.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
         let ((source, target, _), count) = (parallel[0], parallel.len() as f32);

@@ -110,7 +110,8 @@ impl Scene {
 
     /// Whether two scenes show the same trial of the same run, with the same trace.
     pub fn shows_same_events(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.activity, &other.activity) && self.trace.as_ref().map(Arc::as_ptr) == other.trace.as_ref().map(Arc::as_ptr)
+        Arc::ptr_eq(&self.activity, &other.activity)
+            && self.trace.as_ref().map(Arc::as_ptr) == other.trace.as_ref().map(Arc::as_ptr)
     }
 
     /// Whether two scenes give the same picture.

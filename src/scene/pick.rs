@@ -36,12 +36,18 @@ impl Scene {
     /// The visible element at a pixel. Neurons go before synapses.
     pub fn pick(&self, projection: &Projection, pointer: Vec2) -> Option<Element> {
         let best = |candidates: &mut dyn Iterator<Item = Candidate>| {
-            candidates.min_by(|a, b| b.prominence.cmp(&a.prominence).then(a.score.total_cmp(&b.score))).map(|c| c.element)
+            candidates
+                .min_by(|a, b| b.prominence.cmp(&a.prominence).then(a.score.total_cmp(&b.score)))
+                .map(|c| c.element)
         };
         let neurons = self.neurons_near(projection, pointer, 0.0);
         best(&mut neurons.filter_map(|neuron| self.neuron_candidate(projection, pointer, neuron))).or_else(|| {
-            let synapses = self.neurons_near(projection, pointer, 1.0).flat_map(|neuron| self.network().outgoing_range(neuron));
-            best(&mut synapses.filter_map(|index| self.synapse_candidate(projection, pointer, SynapseIndex(index as u32))))
+            let synapses =
+                self.neurons_near(projection, pointer, 1.0).flat_map(|neuron| self.network().outgoing_range(neuron));
+            best(
+                &mut synapses
+                    .filter_map(|index| self.synapse_candidate(projection, pointer, SynapseIndex(index as u32))),
+            )
         })
     }
 
@@ -55,7 +61,8 @@ impl Scene {
     fn prominence(&self, on_path: Option<Emphasis>, revealed_by: NeuronIndex) -> Option<Emphasis> {
         let visibility = self.view.visibility;
         let emphasis = on_path.unwrap_or_else(|| {
-            let is_full = visibility == Visibility::Full || self.has_revealed(self.activity.first_fire[revealed_by.get()]);
+            let is_full =
+                visibility == Visibility::Full || self.has_revealed(self.activity.first_fire[revealed_by.get()]);
             if is_full { Emphasis::Bold } else { Emphasis::OffPath }
         });
         (emphasis > Emphasis::OffPath || visibility != Visibility::Invisible).then_some(emphasis)
@@ -83,13 +90,18 @@ impl Scene {
         // A direct hit, nearest first, goes before a near miss.
         let score = if distance <= radius_px { -1.0 / centre.z } else { distance };
         let in_reach = distance <= radius_px.max(REACH_PX);
-        in_reach.then_some(Candidate { element: Element::Neuron(neuron), prominence: self.neuron_prominence(neuron)?, score })
+        in_reach.then_some(Candidate {
+            element: Element::Neuron(neuron),
+            prominence: self.neuron_prominence(neuron)?,
+            score,
+        })
     }
 
     fn synapse_candidate(&self, projection: &Projection, pointer: Vec2, index: SynapseIndex) -> Option<Candidate> {
         let pieces = if self.geometry.bends[index.get()] == 0.0 { 1 } else { 16 };
         let points = Curve::of(self, projection, index).points(pieces);
-        let distances = points.clone().zip(points.skip(1)).filter_map(|(a, b)| distance_to_piece(projection, pointer, a, b));
+        let distances =
+            points.clone().zip(points.skip(1)).filter_map(|(a, b)| distance_to_piece(projection, pointer, a, b));
         let score = distances.reduce(f32::min).filter(|&distance| distance <= REACH_PX)?;
         let on_path = self.trace().map(|trace| trace.synapses[index.get()]);
         let prominence = self.prominence(on_path, self.network().synapse(index).source)?;

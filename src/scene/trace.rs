@@ -72,9 +72,11 @@ impl Trace {
         let network = scene.network();
         let fire = request.fire.find(network, &scene.trial().log)?;
         let graph = EventGraph::new(network, scene.trial());
-        let layer = |causes, emphasis| TraceLayer::new(&Path::trace(&graph, &[fire], request.direction, causes), emphasis);
+        let layer =
+            |causes, emphasis| TraceLayer::new(&Path::trace(&graph, &[fire], request.direction, causes), emphasis);
         let bold = layer(request.causes, Emphasis::Bold);
-        let faint = (request.faint_causes && request.causes != Causes::All).then(|| layer(Causes::All, Emphasis::Faint));
+        let faint =
+            (request.faint_causes && request.causes != Causes::All).then(|| layer(Causes::All, Emphasis::Faint));
 
         let mut neurons = vec![Emphasis::OffPath; network.neurons().len()];
         let mut synapses = vec![Emphasis::OffPath; network.synapses().len()];
@@ -92,7 +94,8 @@ impl Trace {
 }
 
 fn span(layer: &TraceLayer, network: &Network) -> RangeInclusive<Tick> {
-    let first = layer.fires.fires().next().map(|fire| fire.tick).into_iter().chain(layer.pulses.first().map(|p| p.tick));
+    let first =
+        layer.fires.fires().next().map(|fire| fire.tick).into_iter().chain(layer.pulses.first().map(|p| p.tick));
     let last = layer.fires.fires().next_back().map(|fire| FireName::of(fire, network).tick);
     first.min().unwrap_or(0)..=last.unwrap_or(0)
 }

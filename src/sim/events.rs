@@ -21,7 +21,8 @@ impl Trial {
         let mut upcoming: BTreeMap<Tick, Vec<Event>> = BTreeMap::new();
         std::iter::from_fn(move || {
             loop {
-                let heads = [pulses.peek().map(|p| p.tick), fires.peek().map(|f| f.tick), upcoming.keys().next().copied()];
+                let heads =
+                    [pulses.peek().map(|p| p.tick), fires.peek().map(|f| f.tick), upcoming.keys().next().copied()];
                 let tick = heads.into_iter().flatten().min()?;
                 while let Some(fire) = fires.next_if(|fire| fire.tick == tick) {
                     self.schedule(network, fire, &mut upcoming);

@@ -59,7 +59,8 @@ impl Log {
     }
 
     pub fn contains(&self, fire: Fire) -> bool {
-        self.ticks_in(fire.tick..fire.tick.saturating_add(1)).any(|(_, fired)| fired.binary_search(&fire.neuron).is_ok())
+        self.ticks_in(fire.tick..fire.tick.saturating_add(1))
+            .any(|(_, fired)| fired.binary_search(&fire.neuron).is_ok())
     }
 
     fn row_from(&self, tick: Tick) -> usize {

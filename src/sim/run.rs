@@ -54,7 +54,10 @@ impl Run {
     /// The stimulus that repeats this run, with the lengths that were asked for.
     pub fn stimulus(&self) -> Stimulus {
         let repeat = |trial: &Trial| {
-            TrialStimulus::new(trial.stimulus.pulses().to_vec(), (trial.ending == Ending::AsStated).then_some(trial.ticks))
+            TrialStimulus::new(
+                trial.stimulus.pulses().to_vec(),
+                (trial.ending == Ending::AsStated).then_some(trial.ticks),
+            )
         };
         Stimulus::new(self.trials.iter().map(repeat).collect())
     }

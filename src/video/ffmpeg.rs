@@ -35,10 +35,12 @@ impl Mp4 {
     pub fn start(path: &Path, plan: &Plan) -> Result<Self, VideoError> {
         let staged = StagedFile::beside(path).map_err(|error| cannot_write(path, &error))?;
         let (size, padding) = (plan.size, even_size(plan.size) - plan.size);
-        let pad = format!("pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={}:mode=smear,", padding.x, padding.y);
+        let pad =
+            format!("pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={}:mode=smear,", padding.x, padding.y);
         let pad = if padding == UVec2::ZERO { "" } else { &pad };
         // Left to itself, ffmpeg converts by BT.601 and tags nothing, and players then shift the colours.
-        let filters = format!("{pad}scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd,format=yuv420p");
+        let filters =
+            format!("{pad}scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd,format=yuv420p");
         // The prefix keeps ffmpeg from reading a name as an option or a protocol.
         let mut output = OsString::from("file:");
         output.push(staged.path());

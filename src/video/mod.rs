@@ -52,7 +52,12 @@ pub struct Studio {
 
 impl Studio {
     pub fn new(gpu: &Gpu, size: glam::UVec2) -> Result<Self, RenderError> {
-        Ok(Self { gpu: gpu.clone(), target: Target::new(gpu, size)?, renderer: Renderer::new(gpu), overlay: Overlay::new(gpu) })
+        Ok(Self {
+            gpu: gpu.clone(),
+            target: Target::new(gpu, size)?,
+            renderer: Renderer::new(gpu),
+            overlay: Overlay::new(gpu),
+        })
     }
 
     /// One frame as rows of RGBA bytes in sRGB.

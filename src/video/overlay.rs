@@ -17,7 +17,10 @@ pub(super) struct Overlay {
 impl Overlay {
     pub fn new(gpu: &Gpu) -> Self {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        Self { context: egui::Context::default(), renderer: egui_wgpu::Renderer::new(&gpu.device, Target::ENCODED_FORMAT, options) }
+        Self {
+            context: egui::Context::default(),
+            renderer: egui_wgpu::Renderer::new(&gpu.device, Target::ENCODED_FORMAT, options),
+        }
     }
 
     pub fn draw(&mut self, gpu: &Gpu, scene: &Scene, target: &Target) {
@@ -28,7 +31,11 @@ impl Overlay {
         let mut input = egui::RawInput { screen_rect: Some(picture), max_texture_side, ..Default::default() };
         input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(pixels_per_point);
         // Text is thickened differently on light and dark ground.
-        self.context.set_theme(if scene.view().palette.colours().is_light() { egui::Theme::Light } else { egui::Theme::Dark });
+        self.context.set_theme(if scene.view().palette.colours().is_light() {
+            egui::Theme::Light
+        } else {
+            egui::Theme::Dark
+        });
         let mut output = self.context.run_ui(input, |ui| figure::paint_overlay(ui.painter(), picture, scene));
 
         for (id, changes) in output.textures_delta.set.drain() {

@@ -22,10 +22,15 @@ impl Readback {
         let padded_row_bytes = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let (bytes, limit) = (u64::from(padded_row_bytes) * u64::from(size.y), gpu.device.limits().max_buffer_size);
         if bytes > limit {
-            return Err(RenderError::BufferLimit { what: "pixels", needed_mib: bytes.div_ceil(1 << 20), limit_mib: limit >> 20 });
+            return Err(RenderError::BufferLimit {
+                what: "pixels",
+                needed_mib: bytes.div_ceil(1 << 20),
+                limit_mib: limit >> 20,
+            });
         }
         let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let descriptor = wgpu::BufferDescriptor { label: Some("readback"), size: bytes, usage, mapped_at_creation: false };
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some("readback"), size: bytes, usage, mapped_at_creation: false };
         let (buffer, row_bytes) = (gpu.device.create_buffer(&descriptor), 4 * size.x as usize);
         Ok(Self { gpu: gpu.clone(), buffer, row_bytes, padded_row_bytes, unpadded: Vec::new(), pending: None })
     }
@@ -43,7 +48,10 @@ impl Readback {
     /// Waits for the frame that was started, and lends its rows with no padding between them.
     pub fn read<T>(&mut self, consume: impl FnOnce(&[u8]) -> T) -> Result<T, RenderError> {
         let (submission, mapped) = self.pending.take().ok_or_else(|| failed("no frame was drawn"))?;
-        self.gpu.device.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None }).map_err(failed)?;
+        self.gpu
+            .device
+            .poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })
+            .map_err(failed)?;
         self.gpu.check()?;
         mapped.recv().map_err(failed)?.map_err(failed)?;
         let padded = self.buffer.get_mapped_range(..).map_err(failed)?;
@@ -51,7 +59,9 @@ impl Readback {
             consume(&padded)
         } else {
             self.unpadded.clear();
-            padded.chunks(self.padded_row_bytes as usize).for_each(|row| self.unpadded.extend_from_slice(&row[..self.row_bytes]));
+            padded
+                .chunks(self.padded_row_bytes as usize)
+                .for_each(|row| self.unpadded.extend_from_slice(&row[..self.row_bytes]));
             consume(&self.unpadded)
         };
         drop(padded);

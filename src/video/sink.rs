@@ -39,9 +39,8 @@ impl Output {
     /// What users should know if this output cannot keep a size.
     pub fn size_change(self, size: glam::UVec2) -> Option<String> {
         let even = super::ffmpeg::even_size(size);
-        (self == Self::Mp4 && even != size).then(|| {
-            format!("H.264 needs even sides, so {}x{} is padded to {}x{}.", size.x, size.y, even.x, even.y)
-        })
+        (self == Self::Mp4 && even != size)
+            .then(|| format!("H.264 needs even sides, so {}x{} is padded to {}x{}.", size.x, size.y, even.x, even.y))
     }
 
     pub(super) fn open(self, path: &Path, plan: &Plan) -> Result<Box<dyn Sink>, VideoError> {
@@ -59,7 +58,10 @@ struct Raw;
 impl Sink for Raw {
     fn write(&mut self, rgba: &[u8]) -> Result<(), VideoError> {
         let mut out = std::io::stdout().lock();
-        Ok(out.write_all(rgba).and_then(|()| out.flush()).map_err(|error| cannot_write("standard output".as_ref(), &error))?)
+        Ok(out
+            .write_all(rgba)
+            .and_then(|()| out.flush())
+            .map_err(|error| cannot_write("standard output".as_ref(), &error))?)
     }
 
     fn finish(self: Box<Self>) -> Result<(), VideoError> {

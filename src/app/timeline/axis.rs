@@ -35,7 +35,11 @@ impl Axis {
     pub fn paint_ruler(self, painter: &Painter, area: Rect, ink: Color32) {
         let least = self.ticks_in(LEAST_LABEL_SPACING);
         let decade = 10u32.pow(least.ilog10());
-        let step = [1, 2, 5, 10].map(|digit| decade.saturating_mul(digit)).into_iter().find(|&step| step >= least).unwrap_or(least);
+        let step = [1, 2, 5, 10]
+            .map(|digit| decade.saturating_mul(digit))
+            .into_iter()
+            .find(|&step| step >= least)
+            .unwrap_or(least);
         for tick in self.bins(step) {
             let x = self.x(tick.into());
             let label = painter.layout_no_wrap(grouped(tick.into()), FontId::proportional(12.0), ink);

@@ -76,17 +76,29 @@ impl<'a> Lanes<'a> {
             let size = vec2(width, (0.75 * row_height).min(16.0));
             // One mark stands for all the fires of its pixel column and row, and is stronger the more they are.
             let mut counts = [0u32; MOST_ROWS];
-            let (in_view, bin) = (self.fires_between(band, self.axis.pixels.min - 8.0, self.axis.pixels.max + 8.0), self.axis.ticks_in(1.0));
+            let (in_view, bin) = (
+                self.fires_between(band, self.axis.pixels.min - 8.0, self.axis.pixels.max + 8.0),
+                self.axis.ticks_in(1.0),
+            );
             for column in in_view.chunk_by(|a, b| a.tick / bin == b.tick / bin) {
                 column.iter().for_each(|&fire| counts[band.place(fire) * rows / band.neurons.len()] += 1);
                 for (row, count) in counts.iter_mut().map(std::mem::take).enumerate().filter(|&(_, count)| count > 0) {
                     let share = (count as f32 * rows as f32 / band.neurons.len() as f32).min(1.0);
                     let centre = pos2(self.x(column[0]), band.height.min + (row as f32 + 0.5) * row_height);
-                    painter.rect_filled(Rect::from_center_size(centre, size), 0.0, band.ink.gamma_multiply(0.3 + 0.7 * share));
+                    painter.rect_filled(
+                        Rect::from_center_size(centre, size),
+                        0.0,
+                        band.ink.gamma_multiply(0.3 + 0.7 * share),
+                    );
                 }
             }
             for &fire in emphasised.iter().flatten().filter(|fire| band.neurons.contains(&fire.neuron)) {
-                painter.circle(pos2(self.x(fire), band.y(band.place(fire))), 4.5, band.ink, Stroke::new(1.5, ui.visuals().strong_text_color()));
+                painter.circle(
+                    pos2(self.x(fire), band.y(band.place(fire))),
+                    4.5,
+                    band.ink,
+                    Stroke::new(1.5, ui.visuals().strong_text_color()),
+                );
             }
         }
     }
@@ -98,7 +110,12 @@ impl<'a> Lanes<'a> {
         for (place, &index) in band.neurons.iter().enumerate() {
             let neuron = self.scene.network().neuron(index);
             let kind = if self.scene.network().role(index).output { "output" } else { "neuron" };
-            paint_name(ui, self.left, band.y(place), neuron.name.as_deref().unwrap_or(&format!("{kind} {}", neuron.id)));
+            paint_name(
+                ui,
+                self.left,
+                band.y(place),
+                neuron.name.as_deref().unwrap_or(&format!("{kind} {}", neuron.id)),
+            );
         }
     }
 

@@ -3,7 +3,7 @@
 mod axis;
 mod lanes;
 
-use egui::{Align2, FontId, Painter, Rect, Response, Sense, Shape, Stroke, Ui, WidgetInfo, Role, pos2, vec2};
+use egui::{Align2, FontId, Painter, Rect, Response, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
 
 use self::axis::Axis;
 use self::lanes::Lanes;
@@ -29,7 +29,10 @@ pub(super) struct Timeline {
 
 impl Timeline {
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, selected: Option<&SelectionFacts>, commands: &mut Vec<Command>) {
-        let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), RULER_HEIGHT + ACTIVITY_HEIGHT + LANES_HEIGHT), Sense::hover());
+        let (whole, _) = ui.allocate_exact_size(
+            vec2(ui.available_width(), RULER_HEIGHT + ACTIVITY_HEIGHT + LANES_HEIGHT),
+            Sense::hover(),
+        );
         let track = whole.with_min_x(whole.left() + NAMES_WIDTH);
         let response = ui.interact(track, ui.scope_id().with("timeline"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Timeline"));
@@ -42,10 +45,15 @@ impl Timeline {
         match (hovered, response.interact_pointer_pos()) {
             (Some(fire), _) if response.clicked() => {
                 let fire = FireName::of(fire, scene.network());
-                commands.push(Command::Trace(scene.trace().map_or(TraceRequest::new(fire), |trace| TraceRequest { fire, ..trace.request })));
+                commands.push(Command::Trace(
+                    scene.trace().map_or(TraceRequest::new(fire), |trace| TraceRequest { fire, ..trace.request }),
+                ));
             }
             (None, Some(pointer)) if !response.drag_stopped() => {
-                commands.extend([Command::Pause, Command::Seek { tick: axis.tick_at(pointer.x).clamp(0.0, scene.playback().end) }]);
+                commands.extend([
+                    Command::Pause,
+                    Command::Seek { tick: axis.tick_at(pointer.x).clamp(0.0, scene.playback().end) },
+                ]);
             }
             _ => {}
         }
@@ -54,7 +62,11 @@ impl Timeline {
         painter.rect_filled(below, 4.0, ui.visuals().extreme_bg_color);
         if let Some(trace) = scene.trace() {
             let span = axis.x((*trace.span.start()).into())..=axis.x((*trace.span.end()).into());
-            painter.rect_filled(Rect::from_x_y_ranges(span, below.y_range()).expand2(vec2(1.0, 0.0)), 0.0, ui.visuals().selection.bg_fill.gamma_multiply(0.6));
+            painter.rect_filled(
+                Rect::from_x_y_ranges(span, below.y_range()).expand2(vec2(1.0, 0.0)),
+                0.0,
+                ui.visuals().selection.bg_fill.gamma_multiply(0.6),
+            );
         }
         axis.paint_ruler(&painter, ruler, ui.visuals().weak_text_color());
         paint_activity(&painter, activity.shrink2(vec2(0.0, 2.0)), scene, axis);
@@ -64,7 +76,8 @@ impl Timeline {
         if let Some(fire) = hovered {
             ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
             tooltip(&response, |ui| {
-                let (name, tick) = (neuron_name(scene.network(), fire.neuron), FireName::of(fire, scene.network()).tick);
+                let (name, tick) =
+                    (neuron_name(scene.network(), fire.neuron), FireName::of(fire, scene.network()).tick);
                 ui.label(format!("Neuron {name} fires at tick {tick}"));
                 ui.weak("Click to see why");
             });
@@ -84,7 +97,10 @@ impl Timeline {
             first = anchor - (anchor - first) * zoomed / span - f64::from(scroll.x / pixels.span()) * zoomed;
             span = zoomed;
         }
-        if std::mem::replace(&mut self.shown_time, time) != time && !response.dragged() && !(first..=first + span).contains(&time) {
+        if std::mem::replace(&mut self.shown_time, time) != time
+            && !response.dragged()
+            && !(first..=first + span).contains(&time)
+        {
             first = time - 0.1 * span;
         }
         span = span.min(end);
@@ -105,7 +121,8 @@ fn paint_name(ui: &Ui, track_left: f32, y: f32, name: &str) {
 /// A histogram of fires, in bins of whole ticks.
 fn paint_activity(painter: &Painter, area: Rect, scene: &Scene, axis: Axis) {
     let (bin, lag) = (axis.ticks_in(2.0), scene.network().rules().report_lag());
-    let count = |first: Tick| (first, scene.trial().log.count_in(first.saturating_sub(lag)..(first + bin).saturating_sub(lag)));
+    let count =
+        |first: Tick| (first, scene.trial().log.count_in(first.saturating_sub(lag)..(first + bin).saturating_sub(lag)));
     let bars: Vec<_> = axis.bins(bin).map(count).filter(|&(_, count)| count > 0).collect();
     let tallest = bars.iter().map(|&(_, count)| count).max().unwrap_or(1);
     let fill = colour(scene.view().palette.colours().hidden).gamma_multiply(0.55);

@@ -28,7 +28,9 @@ pub(super) struct Recording {
 
 #[derive(Serialize, Deserialize)]
 enum Rules {
-    Nida { velocity: f64 },
+    Nida {
+        velocity: f64,
+    },
     Risp {
         discrete: bool,
         min_potential: f64,
@@ -37,7 +39,9 @@ enum Rules {
         fire_like_ravens: bool,
         script_values: ScriptValues,
     },
-    Unsupported { feature: String },
+    Unsupported {
+        feature: String,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,7 +88,8 @@ impl From<&Run> for Recording {
             leaky: n.leaky,
             name: n.name.clone(),
         };
-        let steps = |fired: &[NeuronIndex]| fired.iter().scan(0, |last, n| Some(n.0 - std::mem::replace(last, n.0))).collect();
+        let steps =
+            |fired: &[NeuronIndex]| fired.iter().scan(0, |last, n| Some(n.0 - std::mem::replace(last, n.0))).collect();
         let trial = |trial: &sim::Trial| Trial {
             stated_ticks: trial.stimulus.ticks(),
             pulses: trial.stimulus.pulses().iter().map(|p| (p.tick, id(p.neuron), p.value)).collect(),
@@ -100,7 +105,11 @@ impl From<&Run> for Recording {
             synapses: network.synapses().iter().map(|s| (id(s.source), id(s.target), s.delay, s.weight)).collect(),
             inputs: ids(network.inputs()),
             outputs: ids(network.outputs()),
-            subnetworks: network.subnetworks().iter().map(|s| (s.name.clone(), s.kind.clone(), ids(&s.neurons))).collect(),
+            subnetworks: network
+                .subnetworks()
+                .iter()
+                .map(|s| (s.name.clone(), s.kind.clone(), ids(&s.neurons)))
+                .collect(),
             silenced: ids(&run.silenced),
             trials: run.trials.iter().map(trial).collect(),
         }
@@ -119,7 +128,12 @@ impl Recording {
             leaky,
             name,
         };
-        let synapse = |(from, to, delay, weight)| SynapseDraft { from: NeuronId(from), to: NeuronId(to), weight, delay: Some(delay) };
+        let synapse = |(from, to, delay, weight)| SynapseDraft {
+            from: NeuronId(from),
+            to: NeuronId(to),
+            weight,
+            delay: Some(delay),
+        };
         let subnetwork = |(name, kind, neurons)| SubnetworkDraft { name, kind, neurons: ids(neurons) };
         let draft = Draft {
             name: self.name,
@@ -136,7 +150,8 @@ impl Recording {
             ids.into_iter().map(|id| network.find(NeuronId(id)).ok_or("it names a neuron that it lacks")).collect()
         };
         let (stored_order, silenced) = (find_all(stored_order)?, find_all(self.silenced)?);
-        let trials: Vec<_> = self.trials.into_iter().map(|t| t.into_trial(&network, &stored_order)).collect::<Result<_, _>>()?;
+        let trials: Vec<_> =
+            self.trials.into_iter().map(|t| t.into_trial(&network, &stored_order)).collect::<Result<_, _>>()?;
         if trials.is_empty() {
             return Err("it has no trial".into());
         }
@@ -193,12 +208,26 @@ impl From<Rules> for network::Rules {
         match rules {
             Rules::Nida { velocity } => Self::Nida { velocity },
             Rules::Unsupported { feature } => Self::Unsupported { feature },
-            Rules::Risp { discrete, min_potential, threshold_inclusive, run_time_inclusive, fire_like_ravens, script_values } => {
+            Rules::Risp {
+                discrete,
+                min_potential,
+                threshold_inclusive,
+                run_time_inclusive,
+                fire_like_ravens,
+                script_values,
+            } => {
                 let script_values = match script_values {
                     ScriptValues::Scaled(factor) => network::ScriptValues::Scaled { factor },
                     ScriptValues::FromTable(weights) => network::ScriptValues::FromTable { weights },
                 };
-                Self::Risp(network::Risp { discrete, min_potential, threshold_inclusive, run_time_inclusive, fire_like_ravens, script_values })
+                Self::Risp(network::Risp {
+                    discrete,
+                    min_potential,
+                    threshold_inclusive,
+                    run_time_inclusive,
+                    fire_like_ravens,
+                    script_values,
+                })
             }
         }
     }

@@ -1,0 +1,151 @@
+//! Times the release binary beside other simulators and renderers, and prints the table of
+//! `docs/performance.md`, which gives the method.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use serde_json::Value;
+
+const TICKS: &str = "1000";
+const FRAMES: u32 = 40;
+const FRAME_BYTES: usize = 1920 * 1080 * 4;
+
+#[derive(Parser)]
+struct Args {
+    /// The folder of peer scripts: workload.py, simulate_brian2.py, render.py and the rest
+    peers: PathBuf,
+    /// A Python that has the packages of that folder's requirements.txt
+    #[arg(long, default_value = "python3")]
+    python: PathBuf,
+    /// TENNLab's processor_tool_risp, to time RISP as well
+    #[arg(long)]
+    risp: Option<PathBuf>,
+    #[arg(long, default_value = "1")]
+    seed: String,
+    #[arg(long, value_delimiter = ',', default_value = "small,medium,large")]
+    sizes: Vec<String>,
+    /// Each figure is the best of this many runs, ours and the peer's in turn
+    #[arg(long, default_value_t = 3)]
+    rounds: u32,
+    /// Passed by `cargo bench`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+struct Workload<'a> {
+    args: &'a Args,
+    size: &'a str,
+    folder: &'a Path,
+}
+
+fn main() -> Result<()> {
+    let mut args = Args::parse();
+    args.peers = args.peers.canonicalize().context("the folder of peer scripts")?;
+    println!("| work | size | peer | peer's time | nidaviz | ratio |\n|---|---|---|---|---|---|");
+    for size in &args.sizes {
+        let folder = tempfile::tempdir()?;
+        let workload = Workload { args: &args, size, folder: folder.path() };
+        workload.peer("workload.py", &[size, ".", "--seed", &args.seed])?;
+        workload.compare("NIDA run", "Brian2", || workload.simulate_nida())?;
+        if let Some(tool) = &args.risp {
+            workload.compare("RISP run", "RISP", || workload.simulate_risp(&tool.canonicalize()?))?;
+        }
+        workload.compare("frame", "VTK", || workload.render())?;
+        // On the large workload, rustworkx's explicit graph has tens of millions of edges.
+        if size != "large" {
+            workload.compare("trace", "rustworkx", || workload.trace())?;
+        }
+    }
+    Ok(())
+}
+
+fn number(report: &Value, key: &str) -> Result<f64> {
+    report[key].as_f64().with_context(|| format!("no {key} in {report}"))
+}
+
+impl Workload<'_> {
+    /// `round` gives the peer's seconds and ours.
+    fn compare(&self, work: &str, peer: &str, round: impl Fn() -> Result<(f64, f64)>) -> Result<()> {
+        let (mut theirs, mut ours) = (f64::INFINITY, f64::INFINITY);
+        for _ in 0..self.args.rounds {
+            let seconds = round()?;
+            (theirs, ours) = (theirs.min(seconds.0), ours.min(seconds.1));
+        }
+        let in_ms =
+            |seconds: f64| format!("{:.*} ms", (-1.0 - seconds.log10().floor()).max(0.0) as usize, 1e3 * seconds);
+        println!("| {work} | {} | {peer} | {} | {} | {:.1}x |", self.size, in_ms(theirs), in_ms(ours), theirs / ours);
+        Ok(())
+    }
+
+    fn output(&self, command: &mut Command) -> Result<String> {
+        let output = command.current_dir(self.folder).output()?;
+        ensure!(output.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr));
+        Ok(String::from_utf8(output.stdout)?)
+    }
+
+    fn peer(&self, script: &str, words: &[&str]) -> Result<Value> {
+        let printed = self.output(Command::new(&self.args.python).arg(self.args.peers.join(script)).args(words))?;
+        Ok(serde_json::from_str(printed.lines().last().unwrap_or("null"))?)
+    }
+
+    fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_nidaviz"));
+        command.args(words.split(' ')).args(["--ticks", TICKS]).current_dir(self.folder);
+        command
+    }
+
+    fn ours(&self, words: &str) -> Result<Value> {
+        Ok(serde_json::from_str(&self.output(self.command(words).args(["--report", "-"]))?)?)
+    }
+
+    fn read(&self, name: &str) -> Result<String> {
+        Ok(std::fs::read_to_string(self.folder.join(name))?)
+    }
+
+    fn simulate_nida(&self) -> Result<(f64, f64)> {
+        let brian = |threads| {
+            let report = self.peer("simulate_brian2.py", &["nida.json", "input.csv", TICKS, "brian.csv", threads])?;
+            number(&report, "simulate_seconds")
+        };
+        let theirs = brian("0")?.min(brian(&std::thread::available_parallelism()?.to_string())?);
+        let ours = self.ours("run nida.json --input input.csv --fires fires.csv")?;
+        ensure!(self.read("fires.csv")? == self.read("brian.csv")?, "the fires differ from Brian2's");
+        Ok((theirs, number(&ours, "simulate_seconds")?))
+    }
+
+    fn simulate_risp(&self, tool: &Path) -> Result<(f64, f64)> {
+        let theirs = self.peer("simulate_risp.py", &[&tool.to_string_lossy(), "risp.json", "risp-input.csv", TICKS])?;
+        let ours = self.ours("run risp.json --input risp-input.csv")?;
+        ensure!(theirs["fires"] == ours["fires"], "the number of fires differs from RISP's");
+        Ok((number(&theirs, "simulate_seconds")?, number(&ours, "simulate_seconds")?))
+    }
+
+    /// Both draw the same moments from an orbiting camera, and neither counts its first frame.
+    fn render(&self) -> Result<(f64, f64)> {
+        let theirs = self.peer("render.py", &["vtk", "nida.json", "fires.csv", "--frames", &FRAMES.to_string()])?;
+        let to = 300.0 + f64::from(FRAMES + 1) / 4.0;
+        let words = format!("render nida.json --input input.csv --from 300 --to {to} --speed 15 --orbit 15 --out -");
+        let mut process = self.command(&words).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let (mut frames, mut frame) = (process.stdout.take().context("no output")?, vec![0; FRAME_BYTES]);
+        frames.read_exact(&mut frame)?;
+        let began = Instant::now();
+        (0..FRAMES).try_for_each(|_| frames.read_exact(&mut frame))?;
+        let ours = began.elapsed().as_secs_f64() / f64::from(FRAMES);
+        ensure!(process.wait()?.success(), "render failed");
+        Ok((1.0 / number(&theirs, "frames_per_second")?, ours))
+    }
+
+    /// Backward from the run's last fire. Our time includes the index, and the peer's does not include its graph.
+    fn trace(&self) -> Result<(f64, f64)> {
+        let fires = self.read("fires.csv")?;
+        let (tick, id) = fires.lines().last().and_then(|row| row.split_once(',')).context("no fires")?;
+        let theirs = self.peer("trace_rustworkx.py", &["nida.json", "fires.csv", id, tick])?;
+        let ours = self.ours(&format!("trace nida.json --input input.csv --fire {id}@{tick}"))?;
+        ensure!(theirs["fires"] == ours["fires"], "the path differs from rustworkx's");
+        Ok((number(&theirs, "query_seconds")?, number(&ours, "trace_seconds")?))
+    }
+}

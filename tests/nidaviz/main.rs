@@ -1,0 +1,24 @@
+//! All integration tests, in one binary so that the graphics stack is linked once.
+
+#![allow(clippy::unwrap_used)]
+
+mod bad_input;
+mod causality;
+mod commands;
+mod conformance;
+mod examples;
+#[cfg(feature = "viewer")]
+mod picture;
+mod plain;
+mod recordings;
+mod scene;
+mod simulation;
+mod stimuli;
+mod support;
+mod tennlab;
+#[cfg(feature = "viewer")]
+mod video;
+#[cfg(feature = "viewer")]
+mod viewer;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod window;

@@ -1,0 +1,195 @@
+//! Drives the window's panels by their labels, and checks the scene that results.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::{Key, Pos2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use nidaviz::analysis::{Causes, Direction};
+use nidaviz::app::Viewer;
+use nidaviz::scene::{Element, PaletteName, Scene, Visibility};
+use serde_json::json;
+
+use crate::scene::{converging, neuron, pixel_of};
+use crate::support::{Folder, gpu, nida, pair, simulate};
+
+struct Window(Harness<'static, Viewer>);
+
+impl Window {
+    fn open(scene: Scene) -> Self {
+        let textures =
+            egui_wgpu::Renderer::new(&gpu().device, nidaviz::render::Target::ENCODED_FORMAT, Default::default());
+        let viewer = Viewer::new(gpu(), Arc::new(egui::epaint::mutex::RwLock::new(textures)), scene);
+        let builder = Harness::builder().with_size([1000.0, 720.0]).with_step_dt(0.05);
+        let mut window = Self(builder.build_ui_state(|ui, viewer: &mut Viewer| viewer.ui(ui), viewer));
+        window.settle();
+        window
+    }
+
+    fn scene(&self) -> &Scene {
+        self.0.state().scene()
+    }
+
+    fn settle(&mut self) {
+        let began = Instant::now();
+        self.0.run_steps(2);
+        while self.0.state().is_busy() {
+            assert!(began.elapsed() < Duration::from_secs(120), "the background work does not end");
+            std::thread::sleep(Duration::from_millis(10));
+            self.0.step();
+        }
+        self.0.step();
+    }
+
+    fn click(&mut self, label: &str) {
+        self.0.get_by_label(label).click();
+        self.settle();
+    }
+
+    fn press(&mut self, key: Key) {
+        self.0.key_press(key);
+        self.settle();
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.0.hover_at(from);
+        self.0.drag_at(from);
+        self.0.hover_at(from.lerp(to, 0.5));
+        self.0.hover_at(to);
+        self.0.drop_at(to);
+        self.settle();
+    }
+
+    fn place_of(&self, element: Element) -> Pos2 {
+        let picture = self.0.get_by_label("3D view").rect();
+        let projection = nidaviz::figure::projection(self.scene(), picture);
+        nidaviz::figure::position(picture, pixel_of(self.scene(), &projection, element))
+    }
+
+    /// `height` runs from 0 at the ruler to 1 under the last lane.
+    fn on_timeline(&self, tick: f32, height: f32) -> Pos2 {
+        let track = self.0.get_by_label("Timeline").rect().shrink2(vec2(8.0, 0.0));
+        track.lerp_inside(vec2(tick / self.scene().trial().ticks as f32, height))
+    }
+}
+
+#[test]
+fn the_transport_plays_pauses_steps_and_resets() {
+    let mut window = Window::open(converging());
+    window.click("Play");
+    window.click("Pause");
+    assert!(!window.scene().playback().playing && window.scene().playback().time() > 0.0);
+    window.click("Reset");
+    ["Step", "Step", "Step", "Back"].into_iter().for_each(|label| window.click(label));
+    assert_eq!(window.scene().playback().time(), 2.0);
+    let speed = window.scene().playback().speed;
+    [Key::ArrowRight, Key::ArrowUp].into_iter().for_each(|key| window.press(key));
+    assert_eq!((window.scene().playback().time(), window.scene().playback().speed), (3.0, 2.0 * speed));
+    window.press(Key::Space);
+    assert!(window.scene().playback().playing);
+}
+
+#[test]
+fn the_timeline_scrubs_both_ways() {
+    let mut window = Window::open(converging());
+    for (from, to) in [(5.0, 30.0), (30.0, 12.5)] {
+        window.drag(window.on_timeline(from, 0.1), window.on_timeline(to, 0.1));
+        assert!((window.scene().playback().time() - f64::from(to)).abs() < 0.1);
+    }
+}
+
+#[test]
+fn the_settings_change_the_view() {
+    let mut window = Window::open(converging());
+    ["Invisible", "Visible upon activity", "Charges", "Labels", "Legend", "Print"]
+        .into_iter()
+        .for_each(|label| window.click(label));
+    let slider = window.0.get_by_role_and_label(egui::Role::Slider, "Scale").rect();
+    window.drag(slider.center(), slider.left_center());
+    let view = window.scene().view();
+    assert_eq!((view.visibility, view.palette, view.scale), (Visibility::Invisible, PaletteName::Print, 0.05));
+    assert!(!(view.visible_upon_activity || view.charge_points || view.labels || view.legend));
+}
+
+#[test]
+fn dragging_orbits_and_fit_brings_the_network_back() {
+    let mut window = Window::open(converging());
+    let (before, middle) = (window.scene().view().camera, window.0.get_by_label("3D view").rect().center());
+    window.drag(middle, middle + vec2(100.0, 40.0));
+    assert!(window.scene().view().camera.orientation.angle_between(before.orientation) > 0.3);
+    window.0.hover_at(middle);
+    window.0.event(egui::Event::Zoom(5.0));
+    window.settle();
+    assert!(window.scene().view().camera.distance < before.distance / 4.0);
+    window.click("Fit to view");
+    assert!(window.scene().view().camera.distance > before.distance / 2.0);
+}
+
+#[test]
+fn hovering_and_clicking_show_details() {
+    let mut window = Window::open(converging());
+    let synapse = window.place_of(Element::Synapse(nidaviz::network::SynapseIndex(0)));
+    window.0.hover_at(synapse);
+    window.settle();
+    window.0.get_by_label("30 ticks");
+
+    let hidden = Element::Neuron(neuron(window.scene(), 1));
+    window.drag(window.place_of(hidden), window.place_of(hidden));
+    assert_eq!(window.scene().selection(), Some(hidden));
+    window.0.get_by_label("0 in, 1 out");
+    window.click("Trace tick 1");
+    assert_eq!(window.scene().trace().unwrap().request.fire.to_string(), "1@1");
+}
+
+#[test]
+fn clicking_an_output_fire_traces_it() {
+    let mut window = Window::open(converging());
+    let mark = window.on_timeline(10.0, 0.72);
+    window.drag(mark, mark);
+    assert_eq!(window.scene().trace().unwrap().request.fire.to_string(), "3@10");
+    assert!(window.scene().playback().playing);
+    window.0.get_by_label("2 fires, 1 pulse");
+    ["All", "Both"].into_iter().for_each(|label| window.click(label));
+    let request = window.scene().trace().unwrap().request;
+    assert_eq!((request.causes, request.direction), (Causes::All, Direction::Both));
+    window.click("Clear path");
+    assert!(window.scene().trace().is_none());
+}
+
+#[test]
+fn opening_another_network_during_play_leaves_nothing_stale() {
+    let scene = converging();
+    let select = nidaviz::scene::Command::Select(Some(Element::Neuron(neuron(&scene, 3))));
+    let mut window = Window::open(crate::scene::with(scene, &[select, crate::scene::trace("3@10")]));
+    ["Examples", "XOR"].into_iter().for_each(|label| window.click(label));
+    let scene = window.scene();
+    assert_eq!((scene.network().name(), scene.selection(), scene.trace().is_some()), ("XOR", None, false));
+    assert!(scene.playback().time() < 2.0);
+}
+
+#[test]
+fn every_panel_works_on_an_empty_network() {
+    let mut window = Window::open(Scene::new(simulate(&nida(&[], json!([])), "tick,neuron", None)));
+    ["Play", "Step", "Fit to view", "Ghost"].into_iter().for_each(|label| window.click(label));
+    let track = window.0.get_by_label("Timeline").rect();
+    window.drag(track.center(), track.right_bottom());
+    window.click("Export video…");
+    window.0.get_by_label_contains("no frame to draw");
+    assert_eq!(window.scene().playback().time(), 0.0);
+}
+
+#[test]
+fn the_export_dialog_writes_frames_in_the_background() {
+    let (folder, mut window) =
+        (Folder::with(&pair()), Window::open(Scene::new(simulate(&pair(), "tick,neuron\n0,0", Some(1)))));
+    ["Export video…", "720p", "30 fps"].into_iter().for_each(|label| window.click(label));
+    window.0.get_by_role_and_label(egui::Role::TextInput, "File").focus();
+    window.0.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
+    window.0.event(egui::Event::Text(format!("{}/", folder.path("my frames").display())));
+    window.settle();
+    window.click("Export");
+    let frames = (30.0 / window.scene().playback().speed) as usize;
+    window.0.get_by_label_contains(&format!("Wrote {frames} frames"));
+    assert_eq!(folder.list("my frames").len(), frames);
+}
