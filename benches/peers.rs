@@ -129,7 +129,10 @@ impl Workload<'_> {
         let theirs = self.peer("render.py", &["vtk", "nida.json", "fires.csv", "--frames", &FRAMES.to_string()])?;
         let to = 300.0 + f64::from(FRAMES + 1) / 4.0;
         let words = format!("render nida.json --input input.csv --from 300 --to {to} --speed 15 --orbit 15 --out -");
-        let mut process = self.command(&words).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let mut command = self.command(&words);
+        // Shaders cached by an earlier run would hide any that are compiled again between frames.
+        command.env("MESA_SHADER_CACHE_DISABLE", "true");
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let (mut frames, mut frame) = (process.stdout.take().context("no output")?, vec![0; FRAME_BYTES]);
         frames.read_exact(&mut frame)?;
         let began = Instant::now();

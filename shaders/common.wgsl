@@ -1,5 +1,8 @@
 // What every pass shares: the frame, the network, and how a synapse is shaped and coloured.
 // View space has x right, y up and z as the depth. Pixels count from the top left. Colours are linear.
+//
+// No `if`, `&&` or `||` may test uniforms alone: Mesa's software driver would build their values into the
+// shader and compile it again for every frame.
 
 struct Frame {
     view_from_world: mat4x4f,
@@ -45,6 +48,8 @@ struct Frame {
     volley_count: u32,
     shows_charges: u32,
     light_ground: u32,
+    // Where many lines cross every pixel, each is a row of dots this far apart. Otherwise 0.
+    dot_spacing_px: f32,
 }
 
 struct Neuron {
@@ -235,7 +240,7 @@ fn charge_point(synapse: Synapse, curve: Curve, sent: u32, emphasis: u32) -> Cha
     let position = curve_at(curve, mix(curve.start, curve.tip, flown));
     let on_path = emphasis == BOLD_PATH;
     let radius = select(frame.charge_radius, 0.38 * curve.radius, on_path);
-    let in_flight = flown >= 0.0 && flown < 1.0 && frame.tick < frame.end_tick && position.z > frame.near;
+    let in_flight = (flown >= 0.0) & (flown < 1.0) & (frame.tick < frame.end_tick) & (position.z > frame.near);
     let eased = smoothstep(-0.03, 0.03, flown) * (1.0 - smoothstep(0.96, 1.0, flown));
     let strength = select(frame.charge_gain * event_strength(emphasis) * sqrt(clarity(position.z)), min(4.0 * frame.opacity.z, 1.0), on_path);
     let opacity = select(0.0, eased * strength * near_fade(position.z), in_flight);

@@ -59,7 +59,7 @@ fn play_volleys(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workg
         if arrival < frame.end_tick {
             light(arrival_slot(index), event_strength(emphasis) * glow_at(age_of(arrival)));
         }
-        if frame.shows_charges == 1u && frame.ink_size.x > 0 && arrival > frame.tick {
+        if (frame.shows_charges == 1u) & (frame.ink_size.x > 0) & (arrival > frame.tick) {
             splat_charge(synapse, volley.tick, emphasis);
         }
     }
@@ -97,16 +97,28 @@ fn splat_synapses(@builtin(global_invocation_id) thread: vec3u, @builtin(num_wor
     // Enough pieces to stay within about half a pixel of the curve.
     let bow_px = distance(curve.b, mix(curve.a, curve.d, 1.0 / 3.0)) * frame.focal_px / max(curve.a.z, frame.near);
     let pieces = clamp(ceil(sqrt(1.2 * bow_px) - 0.1), select(1.0, 3.0, synapse.source == synapse.destination), 16.0);
+    // The golden ratio staggers the dots of neighbouring synapses evenly.
+    let spacing = select(frame.dot_spacing_px, 0.0, (synapse.look & EMPHASIS_MASK) == BOLD_PATH);
+    let dots = Dots(spacing, f32((index * 40503u) & 0xffffu) / 65536.0);
     for (var nth = 0.0; nth < pieces; nth += 1.0) {
         let piece = visible_piece(curve, mix(vec2f(curve.start), vec2f(curve.tip), vec2f(nth, nth + 1.0) / pieces));
         if !is_behind_eye(piece) {
-            splat_piece(piece, stroke, sign_ink(synapse), share);
+            splat_piece(piece, stroke, sign_ink(synapse), share, dots);
         }
     }
 }
 
-// Steps along the longer axis, and shares each step's ink between the two nearest pixels across it.
-fn splat_piece(piece: Piece, stroke: Stroke, kind: u32, share: f32) {
+fn ink_at(piece: Piece, stroke: Stroke, per_step: vec2f, t: f32) -> f32 {
+    return mix(per_step.x, per_step.y, t) * select(stroke.unused, stroke.used, mix(piece.along.x, piece.along.y, t) < stroke.front);
+}
+
+struct Dots {
+    spacing_px: f32,
+    phase: f32,
+}
+
+// Steps along the longer axis. An unbroken line shares each step's ink between the two nearest pixels across it.
+fn splat_piece(piece: Piece, stroke: Stroke, kind: u32, share: f32, dots: Dots) {
     var head = to_pixel(piece.head);
     var span = to_pixel(piece.tail) - head;
     var low = vec2f(frame.ink_origin);
@@ -126,11 +138,20 @@ fn splat_piece(piece: Piece, stroke: Stroke, kind: u32, share: f32) {
     let first = max(min(head.x, head.x + span.x), low.x);
     let last = min(max(head.x, head.x + span.x), high.x);
     let inverse_span = 1.0 / span.x;
+    if dots.spacing_px > 0.0 {
+        let anchor = min(head.x, head.x + span.x) + dots.phase * dots.spacing_px;
+        for (var nth = ceil((first - anchor) / dots.spacing_px); anchor + nth * dots.spacing_px < last; nth += 1.0) {
+            let column = anchor + nth * dots.spacing_px;
+            let t = (column - head.x) * inverse_span;
+            let pixel = vec2i(floor(vec2f(column, clamp(head.y + t * span.y, low.y - 4.0, high.y + 4.0))));
+            add_ink(select(pixel, pixel.yx, steep), kind, dots.spacing_px * ink_at(piece, stroke, per_step, t));
+        }
+        return;
+    }
     for (var column = floor(first); column < last; column += 1.0) {
         let t = clamp((column + 0.5 - head.x) * inverse_span, 0.0, 1.0);
-        let along = mix(piece.along.x, piece.along.y, t);
         let covered = min(column + 1.0, last) - max(column, first);
-        let amount = covered * mix(per_step.x, per_step.y, t) * select(stroke.unused, stroke.used, along < stroke.front);
+        let amount = covered * ink_at(piece, stroke, per_step, t);
         let across = clamp(head.y + t * span.y, low.y - 4.0, high.y + 4.0) - 0.5;
         let pixel = vec2i(i32(column), i32(floor(across)));
         let near_pixel = select(pixel, pixel.yx, steep);

@@ -1,13 +1,17 @@
 //! Which synapses are large enough on screen for impostors, and where the others are splatted.
 
-use glam::{UVec2, Vec2};
+use glam::{BVec3, UVec2, Vec2, Vec3};
 
 use crate::scene::{Projection, Scene};
 
 /// Networks up to this size cost less as impostors than the pass that resolves splats.
 const FEW_SYNAPSES: usize = 3000;
-/// The neuron radii on screen between which synapses cross-fade from splats to impostors.
-const CROSS_FADE_PX: (f32, f32) = (6.5, 7.5);
+/// The heaviest synapse's widths on screen between which synapses cross-fade from splats to impostors.
+const CROSS_FADE_PX: (f32, f32) = (1.3, 1.5);
+/// Where more lines than this cross a typical pixel, no one of them can be told apart, so they are sampled
+/// only often enough to leave this many dots in each pixel. Every line still puts down all of its ink.
+const DOTS_PER_PIXEL: f32 = 9.0;
+const WIDEST_DOT_SPACING_PX: f32 = 4.0;
 const EVERY_DEPTH: (f32, f32) = (1e6, 2e6);
 
 /// Forcing one way of drawing is for checking each against the other.
@@ -24,37 +28,42 @@ pub(super) struct Detail {
     pub bold_near: f32,
     /// Those beyond this are splats alone.
     pub bold_far: f32,
+    /// How far apart the samples of a splatted line are, or 0 for an unbroken, antialiased line.
+    pub dot_spacing_px: f32,
     /// The corner and size of the pixels that splats can reach. The size is zero if there are none.
     pub ink_area: (UVec2, UVec2),
 }
 
 impl Detail {
     pub fn new(scene: &Scene, projection: &Projection, mode: DetailMode) -> Self {
-        let depth_for = |radius_px| scene.neuron_radius() * projection.focal_px / radius_px;
+        let depth_for = |width_px| scene.geometry().widest() * scene.neuron_radius() * projection.focal_px / width_px;
         let (bold_near, bold_far) = match mode {
             DetailMode::Impostors => EVERY_DEPTH,
             DetailMode::BySize if scene.network().synapses().len() <= FEW_SYNAPSES => EVERY_DEPTH,
             DetailMode::BySize => (depth_for(CROSS_FADE_PX.1), depth_for(CROSS_FADE_PX.0)),
             DetailMode::Splats => (-EVERY_DEPTH.1, -EVERY_DEPTH.0),
         };
-        Self { bold_near, bold_far, ink_area: ink_area(scene, projection, bold_near) }
+        let px_per_unit = projection.focal_px / scene.view().camera.distance;
+        let lines_per_pixel = scene.geometry().synapse_length / (scene.geometry().outline_area() * px_per_unit);
+        let spacing = lines_per_pixel / DOTS_PER_PIXEL;
+        let dot_spacing_px = if spacing < 1.0 { 0.0 } else { spacing.min(WIDEST_DOT_SPACING_PX) };
+        Self { bold_near, bold_far, dot_spacing_px, ink_area: ink_area(scene, projection, bold_near) }
     }
 }
 
 fn ink_area(scene: &Scene, projection: &Projection, bold_near: f32) -> (UVec2, UVec2) {
     let geometry = scene.geometry();
     let (mut low, mut high, mut deepest) = (Vec2::INFINITY, Vec2::NEG_INFINITY, f32::NEG_INFINITY);
-    for cluster in &geometry.clusters {
-        let centre = projection.view(cluster.centre);
-        // A synapse lies between two clusters, give or take its bow.
-        let radius = cluster.radius + geometry.widest_bend * cluster.reach + geometry.overhang * scene.neuron_radius();
-        deepest = deepest.max(centre.z + cluster.radius);
-        for (across, deeper) in [(-radius, -radius), (-radius, radius), (radius, -radius), (radius, radius)] {
-            match projection.pixel(centre + Vec2::splat(across).extend(deeper)) {
-                Some(pixel) => (low, high) = (low.min(pixel), high.max(pixel)),
-                None => (low, high) = (Vec2::NEG_INFINITY, Vec2::INFINITY),
-            }
-        }
+    let half_box = geometry.extent / 2.0 + geometry.widest_bow + geometry.overhang * scene.neuron_radius();
+    for corner in 0..8 {
+        let view = projection.view(Vec3::select(
+            BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0),
+            half_box,
+            -half_box,
+        ));
+        deepest = deepest.max(view.z);
+        (low, high) =
+            projection.pixel(view).map_or((Vec2::NEG_INFINITY, Vec2::INFINITY), |at| (low.min(at), high.max(at)));
     }
     let (low, high) = ((low - 2.0).max(Vec2::ZERO).as_uvec2(), (high + 2.0).min(projection.size_px).as_uvec2());
     if deepest > bold_near && low.cmplt(high).all() { (low, high - low) } else { Default::default() }

@@ -54,6 +54,8 @@ pub(super) struct Frame {
     pub volley_count: u32,
     shows_charges: u32,
     light_ground: u32,
+    dot_spacing_px: f32,
+    padding: [u32; 3],
 }
 
 impl Frame {
@@ -117,6 +119,8 @@ impl Frame {
             volley_count: 0,
             shows_charges: view.charge_points.into(),
             light_ground: palette.is_light().into(),
+            dot_spacing_px: detail.dot_spacing_px,
+            padding: [0; 3],
         }
     }
 }

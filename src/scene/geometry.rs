@@ -15,6 +15,7 @@ const LARGEST_RADIUS: f32 = 0.045;
 const WIDTH_PER_RADIUS: f32 = 0.2;
 /// The width of a synapse of weight 0, against the heaviest.
 const THINNEST: f32 = 0.3;
+const COVER_BEFORE_THINNING: f32 = 0.12;
 const SPACING_SAMPLES: usize = 128;
 
 /// A sphere round some neurons.
@@ -26,21 +27,24 @@ pub struct Cluster {
     pub reach: f32,
 }
 
+#[derive(Default)]
 pub struct Geometry {
     pub positions: Vec<Vec3>,
     /// For each synapse, how far it bows to its right as a share of its length, so that synapses between
     /// the same neurons stay apart. For a self-loop, its height in neuron radii.
     pub bends: Vec<f32>,
-    /// The greatest of the bends, self-loops aside.
-    pub widest_bend: f32,
+    /// The furthest that a synapse bows from the straight line, self-loops aside.
+    pub widest_bow: f32,
     pub clusters: Vec<Cluster>,
-    /// The sides of the bounding box.
+    /// The sides of the smallest box about the origin that holds the neurons.
     pub extent: Vec3,
     pub neuron_radius: f32,
     /// How far the picture reaches beyond the neurons' centres, in neuron radii.
     pub overhang: f32,
     /// How many times over the synapses would cover the network's outline, seen from a typical angle.
     pub synapse_cover: f32,
+    /// The length of all synapses together.
+    pub synapse_length: f32,
     /// Crowded synapses are drawn thinner by this factor.
     thinning: f32,
     heaviest: f64,
@@ -55,38 +59,49 @@ impl Geometry {
             neuron_radius = (1.15 * neuron_radius).min(LARGEST_RADIUS);
         }
         separate_coincident(&mut positions, neuron_radius);
-        let (low, high) = bounds(positions.iter().map(|position| position.as_dvec3()));
-        let bends = bends(network);
-        let greatest_bend = |of_loops: bool| {
-            let chosen = network.synapses().iter().zip(&bends).filter(|(s, _)| (s.source == s.target) == of_loops);
-            chosen.map(|(_, bend)| bend.abs()).fold(0.0, f32::max)
-        };
         let mut geometry = Self {
-            clusters: Vec::new(),
-            extent: (high - low).as_vec3(),
-            neuron_radius,
-            overhang: greatest_bend(true).max(1.5),
-            widest_bend: greatest_bend(false),
-            synapse_cover: 0.0,
-            thinning: 1.0,
+            extent: 2.0 * positions.iter().fold(Vec3::ZERO, |half, position| half.max(position.abs())),
+            bends: bends(network),
             heaviest: network.synapses().iter().map(|s| s.weight.abs()).fold(f64::MIN_POSITIVE, f64::max),
+            overhang: 1.5,
+            thinning: 1.0,
+            neuron_radius,
             positions,
-            bends,
+            ..Self::default()
         };
         geometry.clusters = (0..geometry.positions.len())
             .step_by(CLUSTER_NEURONS)
             .map(|first| geometry.cluster(network, first))
             .collect();
-        let inked: f64 = network.synapses().iter().map(|s| f64::from(geometry.length(s) * geometry.width(s))).sum();
-        let full_cover = FRAC_PI_4 * inked as f32 * neuron_radius / geometry.outline_area();
-        geometry.thinning = (0.12 / full_cover).sqrt().clamp(0.55, 1.0);
-        geometry.synapse_cover = full_cover * geometry.thinning;
+        geometry.measure_synapses(network);
         geometry
+    }
+
+    fn measure_synapses(&mut self, network: &Network) {
+        let (mut total_length, mut inked) = (0.0, 0.0);
+        for (synapse, &bend) in network.synapses().iter().zip(&self.bends) {
+            let length = self.length(synapse);
+            total_length += f64::from(length);
+            inked += f64::from(length * self.width(synapse));
+            self.widest_bow = self.widest_bow.max(bend.abs() * length);
+            if synapse.source == synapse.target {
+                self.overhang = self.overhang.max(bend);
+            }
+        }
+        let full_cover = FRAC_PI_4 * inked as f32 * self.neuron_radius / self.outline_area();
+        self.thinning = (COVER_BEFORE_THINNING / full_cover).sqrt().clamp(0.55, 1.0);
+        self.synapse_cover = full_cover * self.thinning;
+        self.synapse_length = total_length as f32;
     }
 
     /// A synapse's width in neuron radii.
     pub fn width(&self, synapse: &Synapse) -> f32 {
-        self.thinning * WIDTH_PER_RADIUS * (THINNEST + (1.0 - THINNEST) * (synapse.weight.abs() / self.heaviest) as f32)
+        self.widest() * (THINNEST + (1.0 - THINNEST) * (synapse.weight.abs() / self.heaviest) as f32)
+    }
+
+    /// The heaviest synapse's width in neuron radii.
+    pub fn widest(&self) -> f32 {
+        self.thinning * WIDTH_PER_RADIUS
     }
 
     pub fn position(&self, neuron: NeuronIndex) -> Vec3 {

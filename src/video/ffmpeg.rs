@@ -8,7 +8,7 @@ use std::thread::JoinHandle;
 
 use glam::UVec2;
 
-use super::sink::Sink;
+use super::sink::{Sink, widen_pipe};
 use super::{Plan, VideoError};
 use crate::formats::output::{StagedFile, cannot_write};
 
@@ -56,6 +56,7 @@ impl Mp4 {
             .stderr(Stdio::piped())
             .spawn()
             .map_err(VideoError::NoEncoder)?;
+        process.stdin.iter().for_each(widen_pipe);
         let last_words = process.stderr.take().map(|messages| std::thread::spawn(|| tail(messages)));
         Ok(Self { encoder: Encoder { process, last_words }, staged, path: path.to_owned() })
     }

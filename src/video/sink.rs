@@ -48,10 +48,23 @@ impl Output {
             Self::Mp4 => Box::new(Mp4::start(path, plan)?),
             Self::PngStill => Box::new(PngStill::new(path, plan)),
             Self::PngFolder => Box::new(PngFolder::create(path, plan)?),
-            Self::Raw => Box::new(Raw),
+            Self::Raw => {
+                widen_pipe(&std::io::stdout());
+                Box::new(Raw)
+            }
         })
     }
 }
+
+/// A frame takes over a hundred turns to pass through a pipe of the default size, and each turn has to
+/// wake the reader. If this is no pipe, or the system refuses, it stays as it is.
+#[cfg(target_os = "linux")]
+pub(super) fn widen_pipe(pipe: &impl std::os::fd::AsFd) {
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn widen_pipe<T>(_: &T) {}
 
 struct Raw;
 
