@@ -122,6 +122,16 @@ fn opacity_of(emphasis: u32) -> f32 {
     return select(pair.x, pair.y, (emphasis & 1u) == 1u);
 }
 
+// The neurons and charge points of a bold path stay solid for longer than its lines as it grows.
+fn path_glyph_opacity() -> f32 {
+    return min(12.0 * frame.opacity.z * frame.opacity.z, 1.0);
+}
+
+// A bold path cuts through the fog, unless it is a crowd itself.
+fn clarity_with(emphasis: u32, depth: f32) -> f32 {
+    return mix(clarity(depth), 1.0, select(0.0, path_glyph_opacity(), emphasis == BOLD_PATH));
+}
+
 // How strongly an event shows.
 fn event_strength(emphasis: u32) -> f32 {
     return select(frame.opacity.y, 1.0, emphasis >= BOLD_PATH);
@@ -242,7 +252,7 @@ fn charge_point(synapse: Synapse, curve: Curve, sent: u32, emphasis: u32) -> Cha
     let radius = select(frame.charge_radius, 0.38 * curve.radius, on_path);
     let in_flight = (flown >= 0.0) & (flown < 1.0) & (frame.tick < frame.end_tick) & (position.z > frame.near);
     let eased = smoothstep(-0.03, 0.03, flown) * (1.0 - smoothstep(0.96, 1.0, flown));
-    let strength = select(frame.charge_gain * event_strength(emphasis) * sqrt(clarity(position.z)), min(4.0 * frame.opacity.z, 1.0), on_path);
+    let strength = select(frame.charge_gain * event_strength(emphasis) * sqrt(clarity(position.z)), path_glyph_opacity(), on_path);
     let opacity = select(0.0, eased * strength * near_fade(position.z), in_flight);
     return ChargePoint(position, radius * frame.focal_px / position.z, opacity);
 }

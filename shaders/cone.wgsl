@@ -29,7 +29,7 @@ fn cone_vertex(@builtin(instance_index) instance: u32, @builtin(vertex_index) ve
     let corner = corner_of(vertex);
     let at = vec2f(select(-shape.z - 1.0, max(shape.x, shape.z) + 1.0, corner.x > 0.0), corner.y * (radius_px + 1.0));
     let used = smoothstep(curve.neck - 0.04, curve.tip, stroke.front);
-    let clear = select(clarity(base.z), 1.0, (synapse.look & EMPHASIS_MASK) == BOLD_PATH);
+    let clear = clarity_with(synapse.look & EMPHASIS_MASK, base.z);
     // Denser than its line, since it is what shows the direction.
     let opacity = min(1.6 * mix(stroke.unused, stroke.used, used) * clear, 1.0)
         * near_fade(base.z) * impostor_share(synapse, curve) * min(radius_px, 1.0);

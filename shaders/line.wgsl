@@ -36,7 +36,7 @@ fn line_vertex(@builtin(instance_index) instance: u32, @builtin(vertex_index) ve
     let half_px = 0.5 * max(width_px, 1.0);
     let across = corner.y * (half_px + 0.5);
 
-    let clear = select(clarity(at.z), 1.0, (synapse.look & EMPHASIS_MASK) == BOLD_PATH);
+    let clear = clarity_with(synapse.look & EMPHASIS_MASK, at.z);
     let fade = min(width_px, 1.0) * clear * near_fade(at.z) * impostor_share(synapse, curve);
     let shown = entry.element != NOTHING && !is_behind_eye(piece) && stroke.used > 0.0;
     return Line(

@@ -22,7 +22,7 @@ fn sphere(index: u32, vertex: u32, only_solid: bool) -> Sphere {
     let fired = f32(frame.reveals) * eased_in(age_of(neuron.first_fire) - f32(frame.report_lag));
     let state = mix(max(opacity_of(emphasis), reached * frame.ghost_opacity), 1.0, fired);
     let on_path = emphasis == BOLD_PATH;
-    let gain = select(mix(frame.neuron_gain, 1.0, select(0.0, 0.4, (neuron.flags & (IS_INPUT | IS_OUTPUT)) != 0u)), 1.0, on_path);
+    let gain = select(mix(frame.neuron_gain, 1.0, select(0.0, 0.4, (neuron.flags & (IS_INPUT | IS_OUTPUT)) != 0u)), sqrt(path_glyph_opacity()), on_path);
     let true_px = glyph_radius(emphasis, centre.z) * select(1.0, 0.75, on_path && frame.neuron_radius < glyph_radius(emphasis, centre.z))
         * (1.0 + 0.25 * fire) * frame.focal_px / centre.z;
     let radius_px = max(true_px, SMALLEST_PX);
@@ -41,7 +41,7 @@ fn sphere(index: u32, vertex: u32, only_solid: bool) -> Sphere {
     let offset = corner_of(vertex) * reach;
     let shown = index < frame.neuron_count && centre.z > frame.near && select(opacity + pulse > 0.0, opacity > 0.98, only_solid);
     let clip = select(NOWHERE, to_clip(to_pixel(centre) + offset * radius_px, centre.z), shown);
-    let clear = select(clarity(centre.z), 1.0, on_path);
+    let clear = clarity_with(emphasis, centre.z);
     return Sphere(clip, offset, vec4f(left, opacity), vec4f(right, clear), vec4f(radius_px, fire * present, pulse, halo));
 }
 

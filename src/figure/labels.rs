@@ -1,7 +1,7 @@
 //! Names beside the neurons that matter most, wherever there is room.
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, FontId, Painter, Rect, vec2};
+use egui::{Align2, FontId, Painter, Rect, Stroke, vec2};
 
 use super::{backing, colour, position, projection};
 use crate::network::NeuronIndex;
@@ -9,10 +9,13 @@ use crate::scene::{Emphasis, Scene};
 
 /// A group of more neurons than this goes unlabelled.
 const MOST_LABELS: usize = 16;
+/// A labelled neuron that is too small to find gets a ring of this size.
+const MARKER_RADIUS: f32 = 5.5;
 
 pub(super) fn paint(painter: &Painter, picture: Rect, scene: &Scene, mut taken: Vec<Rect>) {
     let (network, projection) = (scene.network(), projection(scene, picture));
-    let ink = colour(scene.view().palette.colours().text);
+    let palette = scene.view().palette.colours();
+    let ink = colour(palette.text);
     for neuron in labelled(scene) {
         let centre = projection.view(scene.geometry().position(neuron));
         let (Some(pixel), Some(prominence)) = (projection.pixel(centre), scene.neuron_prominence(neuron)) else {
@@ -27,7 +30,8 @@ pub(super) fn paint(painter: &Painter, picture: Rect, scene: &Scene, mut taken: 
         job.wrap = TextWrapping::truncate_at_width(150.0);
         let galley = painter.layout_job(job);
 
-        let gap = 1.5 * scene.neuron_radius() * projection.focal_px / centre.z + 6.0;
+        let radius = scene.neuron_radius() * projection.focal_px / centre.z;
+        let gap = (1.5 * radius).max(MARKER_RADIUS) + 6.0;
         let (anchor, offset) = match network.role(neuron) {
             role if role.output => (Align2::LEFT_CENTER, vec2(gap, 0.0)),
             role if role.input => (Align2::RIGHT_CENTER, vec2(-gap, 0.0)),
@@ -39,6 +43,10 @@ pub(super) fn paint(painter: &Painter, picture: Rect, scene: &Scene, mut taken: 
             painter.add(backing(scene, covered));
             painter.galley(text.min, galley, ink);
             taken.push(covered);
+            if radius < 0.6 * MARKER_RADIUS {
+                let role = colour(palette.neuron(network.role(neuron))).gamma_multiply(strength);
+                painter.circle_stroke(position(picture, pixel), MARKER_RADIUS, Stroke::new(1.5, role));
+            }
         }
     }
 }

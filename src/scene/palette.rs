@@ -71,7 +71,7 @@ impl Palette {
         self.ground[1] > 127
     }
 
-    /// A neuron that is both input and output shows both colours, the input's on its left.
+    /// Where only one colour can be shown, a neuron that is both input and output takes the output's.
     pub fn neuron(&self, role: Role) -> Colour {
         match role {
             Role { output: true, .. } => self.output,
