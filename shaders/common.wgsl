@@ -217,7 +217,9 @@ fn synapse_stroke(synapse: Synapse, curve: Curve, glow: f32) -> Stroke {
 
 // An arrival lights the receiving end most.
 fn whiteness(stroke: Stroke, along: f32) -> f32 {
-    return stroke.glow * stroke.glow * 0.55 * along * along * along;
+    let heat = stroke.glow * stroke.glow * along * along * along;
+    // Yellow mixed with blue is grey, so on white the change is quick.
+    return select(0.55 * heat, smoothstep(0.55, 0.8, heat), frame.light_ground == 1u);
 }
 
 struct Piece {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::error::quoted;
 use super::json::{Whole, parse_with_place};
 use super::nida::{self, NidaFile};
 use super::tennlab::TennlabFile;
@@ -111,13 +112,17 @@ fn parse_network(text: &str) -> Result<Draft, Problem> {
     if let Ok(file) = serde_json::from_str::<TennlabFile>(text) {
         return file.into_draft();
     }
-    let neither = || Problem::new("this is not a NIDA network, a TENNLab network or a recording");
-    if !text.trim_start().starts_with('{') {
-        return Err(if text.trim().is_empty() { Problem::new("the file is empty") } else { neither() });
+    const NEITHER: &str = "this is not a NIDA network, a TENNLab network or a recording";
+    match text.trim_start().lines().next() {
+        None => return Err(Problem::new("the file is empty")),
+        Some(first) if !first.starts_with('{') => {
+            return Err(Problem::new(format_args!("{NEITHER}: it starts with {}, not with {{", quoted(first))));
+        }
+        Some(_) => {}
     }
     match parse_with_place::<Header>(text)? {
         Header { nodes: Some(_), .. } => parse_with_place::<TennlabFile>(text)?.into_draft(),
-        Header { format: None, neurons: None, .. } => Err(neither()),
+        Header { format: None, neurons: None, .. } => Err(Problem::new(format_args!("{NEITHER}: it has no \"format\" and no \"Nodes\""))),
         Header { format, version, .. } => {
             // A newer version explains its unknown keys, so it is reported first.
             format.zip(version).map(|(format, version)| nida::check_header(&format, version.0)).transpose()?;
