@@ -50,6 +50,8 @@ struct Frame {
     light_ground: u32,
     // Where many lines cross every pixel, each is a row of dots this far apart. Otherwise 0.
     dot_spacing_px: f32,
+    peak_glow: f32,
+    widest_px_at_depth_1: f32,
 }
 
 struct Neuron {
@@ -78,7 +80,10 @@ const IS_INHIBITORY: u32 = 4u;
 const ALWAYS_IMPOSTOR: u32 = 8u;
 const NOTHING: u32 = 0xffffffffu;
 
+// In neuron radii.
 const CONE_LENGTH: f32 = 0.95;
+// A cone is denser than its line, since it is what shows the direction.
+const CONE_DENSITY: f32 = 1.6;
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> neurons: array<Neuron>;
@@ -96,7 +101,7 @@ fn eased_in(age: f32) -> f32 {
 // Peaks at the moment of the event.
 fn glow_at(age: f32) -> f32 {
     let left = 1.0 - smoothstep(0.0, frame.afterglow, age);
-    return eased_in(age) * left * mix(0.5, 1.0, left);
+    return frame.peak_glow * eased_in(age) * left * mix(0.5, 1.0, left);
 }
 
 fn view_position(neuron: u32) -> vec3f {
@@ -199,27 +204,33 @@ struct Stroke {
     used: f32,
     front: f32,
     glow: f32,
+    // Where the cone starts along the curve, and the radius of its base.
+    neck: f32,
+    cone_radius: f32,
 }
 
 fn synapse_stroke(synapse: Synapse, curve: Curve, glow: f32) -> Stroke {
     let emphasis = synapse.look & EMPHASIS_MASK;
     let on_path = emphasis == BOLD_PATH;
     let resting = f32((synapse.look >> 8u) & 255u) / 1024.0;
-    let width = curve.radius * select(resting, 0.05 + max(resting, 0.14), on_path) * (1.0 + 0.7 * glow);
-    let gain = select(frame.synapse_gain, frame.opacity.z, on_path);
+    // Seen from close by, a crowd's wide, faint lines would run together. Narrow ones with the same ink do not.
+    let widest_px = frame.widest_px_at_depth_1 / max(0.5 * (curve.a.z + curve.d.z), frame.near);
+    let narrowing = clamp(widest_px / 2.0, 1.0, max(0.7 / frame.synapse_gain, 1.0));
+    let width = curve.radius * select(resting / narrowing, 0.05 + max(resting, 0.14), on_path) * (1.0 + 0.7 * glow);
+    let gain = select(frame.synapse_gain * narrowing, frame.opacity.z, on_path);
     let lit = min(2.5 * gain, 1.0) * glow;
     let unused = select(opacity_of(emphasis), 1.0, on_path) * gain;
     let used = select(unused, gain, frame.reveals == 1u);
     let flown = age_of(neurons[synapse.source].first_fire) / f32(synapse.delay);
     let front = select(mix(curve.start, curve.tip, clamp(flown, 0.0, 2.0)), 0.0, flown < 0.0);
-    return Stroke(width, max(unused, lit), max(used, lit), front, glow);
+    return Stroke(width, max(unused, lit), max(used, lit), front, glow, curve.neck, 0.14 * curve.radius + 0.85 * width);
 }
 
 // An arrival lights the receiving end most.
 fn whiteness(stroke: Stroke, along: f32) -> f32 {
     let heat = stroke.glow * stroke.glow * along * along * along;
-    // Yellow mixed with blue is grey, so on white the change is quick.
-    return select(0.55 * heat, smoothstep(0.55, 0.8, heat), frame.light_ground == 1u);
+    // Yellow would turn blue to brown and hide the sign, so on white a synapse only swells.
+    return select(0.55 * heat, 0.0, frame.light_ground == 1u);
 }
 
 struct Piece {
@@ -251,7 +262,9 @@ fn charge_point(synapse: Synapse, curve: Curve, sent: u32, emphasis: u32) -> Cha
     let flown = age_of(sent) / f32(synapse.delay);
     let position = curve_at(curve, mix(curve.start, curve.tip, flown));
     let on_path = emphasis == BOLD_PATH;
-    let radius = select(frame.charge_radius, 0.38 * curve.radius, on_path);
+    // In a crowd, a point close to the eye must not pass for a firing neuron.
+    let largest = position.z / frame.focal_px * frame.size_px.y * mix(0.003, 0.03, frame.synapse_gain);
+    let radius = select(min(frame.charge_radius, largest), 0.38 * curve.radius, on_path);
     let in_flight = (flown >= 0.0) & (flown < 1.0) & (frame.tick < frame.end_tick) & (position.z > frame.near);
     let eased = smoothstep(-0.03, 0.03, flown) * (1.0 - smoothstep(0.96, 1.0, flown));
     let strength = select(frame.charge_gain * event_strength(emphasis) * sqrt(clarity(position.z)), path_glyph_opacity(), on_path);

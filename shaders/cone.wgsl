@@ -22,7 +22,7 @@ fn cone_vertex(@builtin(instance_index) instance: u32, @builtin(vertex_index) ve
     let axis_px = to_pixel(tip) - to_pixel(base);
     let forward = unit_or_right(axis_px);
     let sideways = vec2f(-forward.y, forward.x);
-    let radius_px = (0.14 * curve.radius + 0.85 * stroke.width) * frame.focal_px / base.z;
+    let radius_px = stroke.cone_radius * frame.focal_px / base.z;
     let end_on = abs(dot(tip - base, normalize(base))) / max(distance(tip, base), 1e-12);
     let shape = vec4f(max(length(axis_px), 0.01), radius_px, max(radius_px * end_on, 0.01), dot(sideways, LIGHT.xy));
 
@@ -30,8 +30,7 @@ fn cone_vertex(@builtin(instance_index) instance: u32, @builtin(vertex_index) ve
     let at = vec2f(select(-shape.z - 1.0, max(shape.x, shape.z) + 1.0, corner.x > 0.0), corner.y * (radius_px + 1.0));
     let used = smoothstep(curve.neck - 0.04, curve.tip, stroke.front);
     let clear = clarity_with(synapse.look & EMPHASIS_MASK, base.z);
-    // Denser than its line, since it is what shows the direction.
-    let opacity = min(1.6 * mix(stroke.unused, stroke.used, used) * clear, 1.0)
+    let opacity = min(CONE_DENSITY * mix(stroke.unused, stroke.used, used) * clear, 1.0)
         * near_fade(base.z) * impostor_share(synapse, curve) * min(radius_px, 1.0);
     let shown = entry.element != NOTHING && min(base.z, tip.z) > frame.near && opacity > 0.0;
     let clip = to_clip(to_pixel(base) + forward * at.x + sideways * at.y, 0.5 * (base.z + tip.z));

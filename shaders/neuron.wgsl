@@ -40,7 +40,9 @@ fn sphere(index: u32, vertex: u32, only_solid: bool) -> Sphere {
 
     let offset = corner_of(vertex) * reach;
     let shown = index < frame.neuron_count && centre.z > frame.near && select(opacity + pulse > 0.0, opacity > 0.98, only_solid);
-    let clip = select(NOWHERE, to_clip(to_pixel(centre) + offset * radius_px, centre.z), shown);
+    // The solid middle is a hair nearer, so that no rounding lets the second pass paint over it.
+    let depth = centre.z * select(1.0, 0.9999, only_solid);
+    let clip = select(NOWHERE, to_clip(to_pixel(centre) + offset * radius_px, depth), shown);
     let clear = clarity_with(emphasis, centre.z);
     return Sphere(clip, offset, vec4f(left, opacity), vec4f(right, clear), vec4f(radius_px, fire * present, pulse, halo));
 }
@@ -74,20 +76,22 @@ fn shade(in: Sphere) -> vec4f {
     let mirror = max(dot(normal, normalize(LIGHT + vec3f(0.0, 0.0, 1.0))), 0.0);
     let rim = (1.0 - normal.z) * (1.0 - normal.z);
     let lit = base * (0.13 + 0.87 * diffuse * diffuse + 0.16 * rim) + 0.4 * pow(mirror, 56.0);
-    // A fire first lights the neuron's own colour, and turns it white-hot only at its peak.
-    let heat = select(fire * fire * (0.08 + 0.9 * normal.z * normal.z), smoothstep(0.3, 0.6, fire * normal.z), frame.light_ground == 1u);
+    // A fire first lights the neuron's own colour, and turns it white-hot only at its peak. On white,
+    // it keeps its colour and shading, and the halo tells.
+    let heat = select(fire * fire * (0.08 + 0.9 * normal.z * normal.z), 0.0, frame.light_ground == 1u);
     let hot = mix(base, frame.excited.rgb, heat);
     // A ghost is glass: unshaded, clear in the middle and denser at the rim.
     let solidity = smoothstep(0.0, 0.8, opacity);
     let resting = mix(base, lit, max(solidity, 0.5));
-    let colour = mix(frame.ground.rgb, mix(resting, hot, fire * (2.0 - fire)), mix(clear, 1.0, max(0.2, fire)));
+    let colour = mix(frame.ground.rgb, mix(resting, hot, fire * (2.0 - fire) * (1.0 - 0.6 * f32(frame.light_ground))), mix(clear, 1.0, max(0.2, fire)));
     let alpha = coverage((1.0 - off_centre) * radius_px) * min(opacity * mix(0.7 + 2.2 * rim, 1.0, solidity), 1.0);
 
     let fading = clamp((in.radius_fire_pulse_reach.w - off_centre) / (in.radius_fire_pulse_reach.w - 1.0), 0.0, 1.0);
-    let halo = 0.6 * fire * opacity * mix(clear, 1.0, 0.5) * fading * fading * fading * fading;
+    let falloff = fading * fading * select(0.6 * fading * fading, 1.0, frame.light_ground == 1u);
+    let halo = fire * opacity * mix(clear, 1.0, 0.5) * falloff;
     let ring = 0.6 * in.radius_fire_pulse_reach.z * coverage((0.035 - abs(off_centre - 1.42)) * radius_px);
     let around = max(halo, ring) * (1.0 - alpha);
-    let halo_colour = mix(base, frame.excited.rgb, select(0.06, 0.9, frame.light_ground == 1u));
+    let halo_colour = mix(base, frame.excited.rgb, select(0.06, 1.0, frame.light_ground == 1u));
     return vec4f(colour * alpha + halo_colour * around, alpha + around);
 }
 
@@ -97,7 +101,8 @@ fn solid_fragment(in: Sphere) -> @location(0) vec4f {
     if (1.0 - length(in.offset)) * in.radius_fire_pulse_reach.x < 0.5 {
         discard;
     }
-    return shade(in);
+    let colour = shade(in);
+    return vec4f(colour.rgb / colour.a, 1.0);
 }
 
 @fragment

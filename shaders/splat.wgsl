@@ -109,7 +109,10 @@ fn splat_synapses(@builtin(global_invocation_id) thread: vec3u, @builtin(num_wor
 }
 
 fn ink_at(piece: Piece, stroke: Stroke, per_step: vec2f, t: f32) -> f32 {
-    return mix(per_step.x, per_step.y, t) * select(stroke.unused, stroke.used, mix(piece.along.x, piece.along.y, t) < stroke.front);
+    let along = mix(piece.along.x, piece.along.y, t);
+    // A cone's mean width is the radius of its base.
+    let thickness = select(1.0, CONE_DENSITY * stroke.cone_radius / stroke.width, along > stroke.neck);
+    return mix(per_step.x, per_step.y, t) * thickness * select(stroke.unused, stroke.used, along < stroke.front);
 }
 
 struct Dots {

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use glam::UVec3;
 
 use crate::formats::{Source, parse_stimulus};
-use crate::network::random;
+use crate::network::{Draft, random};
 use crate::sim::{Pulse, Run, RunOptions, Simulator, Stimulus};
 
 pub struct Example {
     pub name: &'static str,
     pub run: fn() -> anyhow::Result<Run>,
 }
+
+const WAVES: &str = "Waves in 10,240 neurons";
 
 /// The first is the one that opens by default.
 pub const EXAMPLES: [Example; 3] = [
@@ -28,7 +30,7 @@ pub const EXAMPLES: [Example; 3] = [
         name: "XOR",
         run: || from_files(include_bytes!("../networks/xor.json"), include_bytes!("../networks/xor.csv")),
     },
-    Example { name: "Waves in 10,000 neurons", run: waves },
+    Example { name: WAVES, run: waves },
 ];
 
 fn from_files(network: &[u8], stimulus: &[u8]) -> anyhow::Result<Run> {
@@ -38,8 +40,9 @@ fn from_files(network: &[u8], stimulus: &[u8]) -> anyhow::Result<Run> {
 }
 
 fn waves() -> anyhow::Result<Run> {
-    let network = Arc::new(random::block(UVec3::new(40, 16, 16), 10, 1).build()?);
+    let block = random::block(UVec3::new(40, 16, 16), 10, 1);
+    let network = Arc::new(Draft { name: WAVES.to_owned(), ..block }.build()?);
     let volley = |tick| network.inputs().iter().map(move |&neuron| Pulse { tick, neuron, value: 1.0 });
-    let stimulus = Stimulus::from_pulses([0, 90, 180].into_iter().flat_map(volley).collect());
-    Ok(Simulator::new(network)?.run(stimulus, &RunOptions { ticks: Some(400), ..RunOptions::default() })?)
+    let stimulus = Stimulus::from_pulses([0, 70, 140].into_iter().flat_map(volley).collect());
+    Ok(Simulator::new(network)?.run(stimulus, &RunOptions::default())?)
 }

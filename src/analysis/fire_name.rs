@@ -29,7 +29,7 @@ fn list(names: &[FireName]) -> String {
 
 impl FireName {
     pub fn of(fire: Fire, network: &Network) -> Self {
-        Self { neuron: network.neuron(fire.neuron).id, tick: fire.tick + network.rules().report_lag() }
+        Self { neuron: network.neuron(fire.neuron).id, tick: fire.shown_tick(network) }
     }
 
     pub fn find(self, network: &Network, log: &Log) -> Result<Fire, TraceError> {

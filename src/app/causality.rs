@@ -2,7 +2,7 @@ use egui::Ui;
 
 use super::style::{choice, facts, heading, switch};
 use crate::analysis::{Causes, Direction};
-use crate::scene::{Command, Scene, TraceLayer, TraceRequest};
+use crate::scene::{Command, Scene, Trace, TraceLayer, TraceRequest};
 use crate::text::counted;
 
 pub(super) fn show(ui: &mut Ui, scene: &Scene, is_tracing: bool, commands: &mut Vec<Command>) {
@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, is_tracing: bool, commands: &mut 
     let changes = [
         choice(ui, request.direction, &directions).map(|direction| TraceRequest { direction, ..request }),
         choice(ui, request.causes, &causes).map(|causes| TraceRequest { causes, ..request }),
-        ui.add_enabled_ui(request.causes != Causes::All, |ui| switch(ui, request.faint_causes, "Other causes, faint"))
+        ui.add_enabled_ui(request.causes != Causes::All, |ui| switch(ui, request.faint_causes, "Show the rest, faint"))
             .inner
             .map(|faint_causes| TraceRequest { faint_causes, ..request }),
     ];
@@ -40,8 +40,24 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, is_tracing: bool, commands: &mut 
 
     let mut rows =
         vec![("Ticks", format!("{} to {}", trace.span.start(), trace.span.end())), ("Path", size(&trace.bold))];
-    rows.extend(trace.faint.iter().map(|faint| ("All causes", size(faint))));
+    rows.extend(trace.faint.iter().map(|faint| ("With the rest", size(faint))));
     facts(ui, "path", &rows);
+    if let Some(remark) = remark(scene, trace) {
+        ui.weak(remark);
+    }
+}
+
+/// Explains a picture that could be taken for a fault.
+fn remark(scene: &Scene, trace: &Trace) -> Option<&'static str> {
+    let time = scene.playback().time();
+    if !(scene.video_span().start..=scene.video_span().end).contains(&time) {
+        Some("The playhead is outside the path. Reset goes to its start.")
+    } else if trace.request.direction == Direction::Forward {
+        (trace.bold.fires.len() == 1).then_some("No later fire has this one among such causes.")
+    } else {
+        let reason = "No pulse is on this path: it starts at a fire that had no such cause, such as one on charge gathered earlier.";
+        trace.bold.pulses.is_empty().then_some(reason)
+    }
 }
 
 fn size(layer: &TraceLayer) -> String {

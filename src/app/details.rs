@@ -3,9 +3,8 @@
 use egui::Ui;
 
 use super::style::{facts, heading};
-use crate::analysis::FireName;
 use crate::network::{Network, NeuronIndex, Rules};
-use crate::scene::{Command, Element, Scene, TraceRequest};
+use crate::scene::{Command, Element, Scene};
 use crate::sim::Fire;
 use crate::text::{counted, grouped};
 
@@ -47,15 +46,12 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, selected: Option<&SelectionFacts>
     heading(ui, &title);
     facts(ui, "selection", &rows);
     let Some(selected) = selected else { return };
-    let name = |fire: &Fire| FireName::of(*fire, scene.network());
-    let next = selected.fires.partition_point(|fire| f64::from(name(fire).tick) <= scene.playback().time());
+    let tick = |fire: &Fire| fire.shown_tick(scene.network());
+    let next = selected.fires.partition_point(|fire| f64::from(tick(fire)) <= scene.playback().time());
     ui.horizontal_wrapped(|ui| {
-        for fire in selected.fires.iter().skip(next.saturating_sub(1)).take(2).map(name) {
-            commands.extend(
-                ui.button(format!("Trace tick {}", fire.tick))
-                    .clicked()
-                    .then_some(Command::Trace(TraceRequest::new(fire))),
-            );
+        for fire in selected.fires.iter().skip(next.saturating_sub(1)).take(2) {
+            let button = ui.button(format!("Trace fire at {}", tick(fire)));
+            commands.extend(button.clicked().then(|| Command::Trace(scene.request_for(*fire))));
         }
     });
 }

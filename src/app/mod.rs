@@ -8,6 +8,7 @@ mod keys;
 mod settings;
 mod style;
 mod timeline;
+mod tracer;
 mod transport;
 mod viewport;
 mod window;
@@ -19,15 +20,14 @@ use egui::{CentralPanel, Panel, Ui};
 
 use self::details::SelectionFacts;
 use self::export::Exporter;
-use self::job::Job;
 use self::timeline::Timeline;
+use self::tracer::Tracer;
 use self::viewport::Viewport;
 pub use self::window::{has_display, show};
-use crate::analysis::TraceError;
 use crate::examples::EXAMPLES;
 use crate::formats::caveat;
 use crate::render::Gpu;
-use crate::scene::{Command, Scene, Trace};
+use crate::scene::{Command, Scene};
 
 /// A stall must not make the clock leap.
 const LONGEST_FRAME_SECONDS: f32 = 0.5;
@@ -37,9 +37,12 @@ pub struct Viewer {
     viewport: Viewport,
     timeline: Timeline,
     selection: Option<SelectionFacts>,
-    tracing: Option<Job<Result<Trace, TraceError>>>,
+    tracer: Tracer,
     exporter: Exporter,
-    notice: Option<String>,
+    /// A message, or the text of a failure.
+    notice: Option<Result<String, String>>,
+    /// The run that the window opened with, to come back to from an example.
+    first: Scene,
 }
 
 impl Viewer {
@@ -49,9 +52,10 @@ impl Viewer {
             viewport: Viewport::new(gpu, textures),
             timeline: Timeline::default(),
             selection: None,
-            tracing: None,
-            exporter: Exporter::new(gpu),
-            notice: caveat(scene.run()),
+            tracer: Tracer::default(),
+            exporter: Exporter::default(),
+            notice: caveat(scene.run()).map(Ok),
+            first: scene.clone(),
             scene,
         }
     }
@@ -62,14 +66,15 @@ impl Viewer {
 
     /// Whether a trace or an export is under way in the background.
     pub fn is_busy(&self) -> bool {
-        self.tracing.is_some() || self.exporter.is_running()
+        self.tracer.is_wanted() || self.exporter.is_running()
     }
 
     /// Replaces the run, and forgets everything that belonged to the old one.
     pub fn open(&mut self, scene: Scene) {
         let palette = self.scene.view().palette;
-        (self.timeline, self.selection, self.tracing) = (Timeline::default(), None, None);
-        self.notice = caveat(scene.run());
+        (self.timeline, self.selection) = (Timeline::default(), None);
+        self.tracer.want(None);
+        self.notice = caveat(scene.run()).map(Ok);
         self.scene = scene;
         self.viewport.refit();
         self.apply(Command::Palette(palette));
@@ -78,7 +83,7 @@ impl Viewer {
 
     pub fn ui(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
-        self.collect_background_work();
+        self.collect_background_work(&context);
         self.apply(Command::Advance { seconds: ui.input(|input| input.stable_dt.min(LONGEST_FRAME_SECONDS)).into() });
         style::follow_palette(&context, self.scene.view().palette);
         self.selection = SelectionFacts::update(self.selection.take(), &self.scene);
@@ -114,10 +119,14 @@ impl Viewer {
         egui::MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding.x = 7.0;
             ui.menu_button("Examples", |ui| {
+                let own = self.first.network().name();
+                if EXAMPLES.iter().all(|example| example.name != own) && ui.button(format!("Back to {own}")).clicked() {
+                    self.open(self.first.clone());
+                }
                 for example in EXAMPLES.iter().filter(|example| ui.button(example.name).clicked()) {
                     match (example.run)() {
                         Ok(run) => self.open(Scene::new(run)),
-                        Err(error) => self.notice = Some(error.to_string()),
+                        Err(error) => self.notice = Some(Err(error.to_string())),
                     }
                 }
             });
@@ -129,7 +138,9 @@ impl Viewer {
                 if ui.small_button("Dismiss").clicked() {
                     self.notice = None;
                 }
-                ui.add(egui::Label::new(egui::RichText::new(notice).color(ui.visuals().warn_fg_color)).truncate());
+                let ink = if notice.is_ok() { ui.visuals().strong_text_color() } else { ui.visuals().error_fg_color };
+                let (Ok(text) | Err(text)) = notice;
+                ui.add(egui::Label::new(egui::RichText::new(text).color(ink)).truncate());
             }
         });
     }
@@ -137,7 +148,7 @@ impl Viewer {
     fn side_panel(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
         settings::show(ui, &self.scene, self.viewport.aspect(), commands);
         style::divide(ui);
-        causality::show(ui, &self.scene, self.tracing.is_some(), commands);
+        causality::show(ui, &self.scene, self.tracer.is_wanted(), commands);
         style::divide(ui);
         details::show(ui, &self.scene, self.selection.as_ref(), commands);
     }
@@ -147,12 +158,9 @@ impl Viewer {
             context.request_repaint();
             self.viewport.note(&command);
             match command {
-                Command::Trace(request) => {
-                    let scene = self.scene.clone();
-                    self.tracing = Some(Job::start(context, move || Trace::new(&scene, request)));
-                }
+                Command::Trace(request) => self.tracer.want(Some(request)),
                 Command::ClearTrace | Command::Trial(_) => {
-                    self.tracing = None;
+                    self.tracer.want(None);
                     self.apply(command);
                 }
                 _ => self.apply(command),
@@ -162,14 +170,14 @@ impl Viewer {
 
     fn apply(&mut self, command: Command) {
         if let Err(error) = self.scene.apply(command) {
-            self.notice = Some(error.to_string());
+            self.notice = Some(Err(error.to_string()));
         }
     }
 
-    fn collect_background_work(&mut self) {
-        match Job::take_finished(&mut self.tracing) {
+    fn collect_background_work(&mut self, context: &egui::Context) {
+        match self.tracer.poll(context, &self.scene) {
             Some(Ok(trace)) => self.scene.show_trace(trace),
-            Some(Err(error)) => self.notice = Some(error.to_string()),
+            Some(Err(error)) => self.notice = Some(Err(error.to_string())),
             None => {}
         }
         if let Some(outcome) = self.exporter.take_outcome() {

@@ -26,6 +26,8 @@ fn restyle(style: &mut egui::Style, theme: Theme) {
     style.spacing.interact_size.y = 22.0;
     style.spacing.slider_rail_height = 4.0;
     style.spacing.window_margin = Margin::same(16);
+    style.spacing.scroll.dormant_handle_opacity = 0.5;
+    style.spacing.scroll.floating_allocated_width = 8.0;
     style.interaction.selectable_labels = false;
 
     let pick = |dark: [u8; 3], light: [u8; 3]| crate::figure::colour(if theme == Theme::Dark { dark } else { light });
@@ -37,6 +39,7 @@ fn restyle(style: &mut egui::Style, theme: Theme) {
     visuals.selection.stroke.color = pick([240, 244, 255], [16, 36, 84]);
     visuals.weak_text_color = Some(pick([142, 151, 168], [98, 106, 120]));
     visuals.warn_fg_color = pick([240, 200, 110], [140, 84, 0]);
+    visuals.error_fg_color = pick([255, 130, 130], [190, 30, 30]);
     visuals.handle_shape = egui::style::HandleShape::Circle;
     visuals.slider_trailing_fill = true;
     let (text, control) = (pick([212, 218, 229], [34, 38, 46]), pick([42, 48, 61], [221, 225, 233]));
@@ -69,6 +72,7 @@ pub(super) fn divide(ui: &mut Ui) {
 pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)]) -> Option<T> {
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 1.0;
         let count = options.len() as f32;
         let width = (ui.available_width() - 2.0 * (count - 1.0)) / count;
         let mut button = |&(value, name): &(T, &str)| {

@@ -37,17 +37,17 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, commands: &mut Vec<Command>) {
         let slider = slider
             .custom_formatter(|speed, _| ((speed * 100.0).round() / 100.0).to_string())
             .suffix(if playback.speed == 1.0 { " tick/s" } else { " ticks/s" });
-        ui.spacing_mut().slider_width = 130.0;
+        ui.spacing_mut().slider_width = (ui.available_width() - 300.0).clamp(60.0, 130.0);
         commands.extend(
             ui.add(slider).labelled_by(name.id).changed().then_some(Command::Speed { ticks_per_second: speed }),
         );
 
         if let last @ 1.. = scene.run().trials.len() - 1 {
             ui.add_space(14.0);
+            ui.spacing_mut().slider_width = 60.0;
             let (name, mut trial) = (ui.weak("Trial"), scene.trial_number());
-            ui.spacing_mut().slider_width = 70.0;
             commands.extend(
-                ui.add(Slider::new(&mut trial, 0..=last))
+                ui.add(Slider::new(&mut trial, 0..=last).suffix(format!(" of 0–{last}")))
                     .labelled_by(name.id)
                     .changed()
                     .then_some(Command::Trial(trial)),

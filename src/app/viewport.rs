@@ -159,8 +159,21 @@ fn outline(painter: &Painter, picture: Rect, scene: &Scene, element: Element, st
             let radius = 1.25 * scene.neuron_radius() * projection.focal_px / centre.z + 3.0;
             painter.extend(on_screen(centre).map(|centre| egui::Shape::circle_stroke(centre, radius, stroke)));
         }
-        Element::Synapse(synapse) => {
-            painter.line(Curve::of(scene, &projection, synapse).points(32).filter_map(on_screen).collect(), stroke);
+        Element::Synapse(index) => {
+            // A translucent sleeve leaves the synapse's own colour and cone in sight.
+            let (curve, synapse) = (Curve::of(scene, &projection, index), scene.network().synapse(index));
+            let is_outside = |point: &glam::Vec3| {
+                [0.0, 1.0].iter().all(|&end| point.distance(curve.at(end)) > 1.25 * scene.neuron_radius())
+            };
+            let points: Vec<_> = curve.points(128).filter(is_outside).filter_map(on_screen).collect();
+            painter.line(points.clone(), Stroke::new(5.0 * stroke.width, stroke.color.gamma_multiply(0.22)));
+            painter.line(
+                points,
+                Stroke::new(stroke.width, figure::colour(scene.view().palette.colours().synapse(synapse.weight))),
+            );
+            for end in [synapse.source, synapse.target] {
+                outline(painter, picture, scene, Element::Neuron(end), Stroke::new(1.0, stroke.color));
+            }
         }
     }
 }

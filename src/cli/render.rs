@@ -65,7 +65,7 @@ pub struct Args {
 pub fn execute(args: Args) -> anyhow::Result<()> {
     let output = Output::of(&args.out)
         .ok_or_else(|| Usage(format!("--out {}: expected FILE.mp4, FILE.png, FOLDER/ or -", args.out.display())))?;
-    if output == Output::Mp4 && args.at.is_some() {
+    if matches!(output, Output::Mp4 | Output::PngFolder) && args.at.is_some() {
         return Err(Usage("--at picks the moment of a still; a video takes --from and --to".into()).into());
     }
     if let Some((from, to)) = args.from.zip(args.to).filter(|(from, to)| from >= to) {
@@ -119,7 +119,7 @@ pub fn export(gpu: &Gpu, scene: &Scene, plan: &Plan, output: Output, path: &Path
             std::process::exit(1);
         }
     })?;
-    output.size_change(plan.size).into_iter().for_each(tell);
+    output.side_effect(path, plan).into_iter().for_each(tell);
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} frames, {eta} left")?;
     let bar = ProgressBar::new(plan.frames.into()).with_style(style);
     let outcome = video::export(gpu, scene, plan, (output, path), |drawn| {

@@ -1,54 +1,81 @@
 //! Names beside the neurons that matter most, wherever there is room.
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, FontId, Painter, Rect, Stroke, vec2};
+use egui::{Color32, FontId, Painter, Rect, Stroke};
+use glam::Vec2;
 
-use super::{backing, colour, position, projection};
+use super::{colour, position, projection};
 use crate::network::NeuronIndex;
-use crate::scene::{Emphasis, Scene};
+use crate::scene::{Emphasis, Projection, Scene};
 
 /// A group of more neurons than this goes unlabelled.
 const MOST_LABELS: usize = 16;
 /// A labelled neuron that is too small to find gets a ring of this size.
 const MARKER_RADIUS: f32 = 5.5;
+/// In a network of up to this many elements, labels keep clear of the others.
+const MOST_AVOIDED: usize = 3000;
 
 pub(super) fn paint(painter: &Painter, picture: Rect, scene: &Scene, mut taken: Vec<Rect>) {
     let (network, projection) = (scene.network(), projection(scene, picture));
     let palette = scene.view().palette.colours();
-    let ink = colour(palette.text);
     for neuron in labelled(scene) {
         let centre = projection.view(scene.geometry().position(neuron));
         let (Some(pixel), Some(prominence)) = (projection.pixel(centre), scene.neuron_prominence(neuron)) else {
             continue;
         };
-        let strength = if prominence == Emphasis::Bold { 0.95 } else { 0.5 };
         let mut job = LayoutJob::simple_singleline(
             network.neuron(neuron).label(),
-            FontId::proportional(13.5),
-            ink.gamma_multiply(strength),
+            FontId::proportional(14.0),
+            Color32::PLACEHOLDER,
         );
         job.wrap = TextWrapping::truncate_at_width(150.0);
         let galley = painter.layout_job(job);
 
         let radius = scene.neuron_radius() * projection.focal_px / centre.z;
-        let gap = (1.5 * radius).max(MARKER_RADIUS) + 6.0;
-        let (anchor, offset) = match network.role(neuron) {
-            role if role.output => (Align2::LEFT_CENTER, vec2(gap, 0.0)),
-            role if role.input => (Align2::RIGHT_CENTER, vec2(-gap, 0.0)),
-            _ => (Align2::CENTER_TOP, vec2(0.0, gap - 4.0)),
-        };
-        let text = anchor.anchor_size(position(picture, pixel) + offset, galley.size());
-        let covered = text.expand2(vec2(3.0, 0.0));
-        if picture.contains_rect(covered) && !taken.iter().any(|other| other.intersects(covered)) {
-            painter.add(backing(scene, covered));
-            painter.galley(text.min, galley, ink);
-            taken.push(covered);
-            if radius < 0.6 * MARKER_RADIUS {
-                let role = colour(palette.neuron(network.role(neuron))).gamma_multiply(strength);
-                painter.circle_stroke(position(picture, pixel), MARKER_RADIUS, Stroke::new(1.5, role));
-            }
+        let (side, half_size) =
+            (clear_side(scene, &projection, neuron, pixel, radius), Vec2::new(galley.size().x, galley.size().y) / 2.0);
+        let offset =
+            side * ((1.5 * radius).max(MARKER_RADIUS) + 3.0) + half_size * (1.6 * side).clamp(Vec2::NEG_ONE, Vec2::ONE);
+        let text = Rect::from_center_size(position(picture, pixel + offset), galley.size());
+        if !picture.contains_rect(text) || taken.iter().any(|other| other.intersects(text)) {
+            continue;
+        }
+        taken.push(text.expand2(egui::vec2(3.0, -1.0)));
+        // An outline keeps the text readable without cutting a box out of the picture.
+        for (x, y) in
+            [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (0.0, 1.5), (0.0, -1.5), (1.5, 0.0), (-1.5, 0.0)]
+        {
+            painter.galley(text.min + egui::vec2(x, y), galley.clone(), colour(palette.ground));
+        }
+        let strength = if prominence == Emphasis::Bold { 1.0 } else { 0.6 };
+        painter.galley(text.min, galley, colour(palette.text).gamma_multiply(strength));
+        if radius < 0.6 * MARKER_RADIUS {
+            let role = colour(palette.neuron(network.role(neuron))).gamma_multiply(strength);
+            painter.circle_stroke(position(picture, pixel), MARKER_RADIUS, Stroke::new(1.5, role));
         }
     }
+}
+
+/// The direction away from a neuron's synapses and from the neurons close to it on screen. It turns
+/// smoothly with the camera, so that labels do not jump in a video.
+fn clear_side(scene: &Scene, projection: &Projection, neuron: NeuronIndex, pixel: Vec2, radius: f32) -> Vec2 {
+    let network = scene.network();
+    let usual = match network.role(neuron) {
+        role if role.output => Vec2::X,
+        role if role.input => Vec2::NEG_X,
+        _ => Vec2::Y,
+    };
+    if network.neurons().len() + network.synapses().len() > MOST_AVOIDED {
+        return usual;
+    }
+    let away_from = |other| projection.pixel(projection.view(scene.geometry().position(other))).map(|at| pixel - at);
+    let joined = network.synapses().iter().filter(|synapse| (synapse.source == neuron) != (synapse.target == neuron));
+    let partners = joined.filter_map(|s| away_from(if s.source == neuron { s.target } else { s.source }));
+    let from_synapses = partners.map(Vec2::normalize_or_zero).sum::<Vec2>().clamp_length_max(1.0);
+    let closeness = |away: Vec2| (1.0 - away.length() / (4.0 * radius + 20.0)).max(0.0);
+    let from_neurons: Vec2 =
+        network.neuron_indices().filter_map(away_from).map(|away| away.normalize_or_zero() * closeness(away)).sum();
+    (0.6 * usual + from_synapses + 5.0 * from_neurons).normalize_or(usual)
 }
 
 /// The most important first.
@@ -58,8 +85,10 @@ fn labelled(scene: &Scene) -> Vec<NeuronIndex> {
     let mut on_path: Vec<_> = on_path.map(|fire| fire.neuron).collect();
     on_path.sort_unstable();
     on_path.dedup();
+    let is_named = |neuron: &NeuronIndex| network.neuron(*neuron).name.is_some();
+    let named_inputs: Vec<_> = network.inputs().iter().copied().filter(is_named).take(MOST_LABELS + 1).collect();
     let everyone: Vec<_> = network.neuron_indices().take(MOST_LABELS + 1).collect();
-    let groups: [&[NeuronIndex]; 4] = [&on_path, network.outputs(), network.inputs(), &everyone];
+    let groups: [&[NeuronIndex]; 5] = [&on_path, network.outputs(), network.inputs(), &named_inputs, &everyone];
 
     let mut chosen: Vec<_> = scene.trace().map(|trace| trace.fire.neuron).into_iter().collect();
     for &neuron in groups.into_iter().filter(|group| group.len() <= MOST_LABELS).flatten() {

@@ -11,6 +11,7 @@ enum Mark {
     Neuron,
     Synapse,
     Charge,
+    Pulse,
 }
 
 /// Lists the marks in the bottom left corner, and gives the area that it covers.
@@ -21,6 +22,7 @@ pub(super) fn paint(painter: &Painter, area: Rect, scene: &Scene) -> Rect {
         (Mark::Neuron, palette.hidden, "hidden"),
         (Mark::Neuron, palette.output, "output"),
         (Mark::Neuron, palette.active, "firing"),
+        (Mark::Pulse, palette.input, "pulse"),
         (Mark::Synapse, palette.excitatory, "excitatory"),
         (Mark::Synapse, palette.inhibitory, "inhibitory"),
     ];
@@ -33,7 +35,7 @@ pub(super) fn paint(painter: &Painter, area: Rect, scene: &Scene) -> Rect {
     for (row, (mark, fill, name)) in rows.into_iter().enumerate() {
         let centre = pos2(area.left() + MARK_WIDTH / 2.0, top + ROW_HEIGHT * (row as f32 + 0.5));
         paint_mark(painter, mark, centre, colour(fill), colour(palette.excitatory));
-        let text = colour(palette.text).gamma_multiply(0.9);
+        let text = colour(palette.text);
         painter.text(
             centre + vec2(MARK_WIDTH / 2.0 + 8.0, 0.0),
             egui::Align2::LEFT_CENTER,
@@ -50,6 +52,10 @@ fn paint_mark(painter: &Painter, mark: Mark, centre: Pos2, fill: Color32, line: 
     match mark {
         Mark::Neuron => {
             painter.circle_filled(centre, 5.5, fill);
+        }
+        Mark::Pulse => {
+            painter.circle_filled(centre, 3.8, fill);
+            painter.circle_stroke(centre, 6.0, Stroke::new(1.0, fill));
         }
         Mark::Synapse => {
             painter.line_segment([at(-10.0, 0.0), at(4.0, 0.0)], Stroke::new(1.8, fill));

@@ -30,7 +30,7 @@ pub fn write(out: &mut dyn Write, network: &Network, path: &Path) -> io::Result<
 fn label(network: &Network, fire: Fire) -> String {
     // Graphviz reads both backslash escapes and HTML entities in a quoted label.
     let text = network.neuron(fire.neuron).label().replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-    format!("{}\\ntick {}", text.replace(char::is_control, " "), FireName::of(fire, network).tick)
+    format!("{}\\ntick {}", text.replace(char::is_control, " "), fire.shown_tick(network))
 }
 
 fn fill(network: &Network, fire: Fire) -> &'static str {

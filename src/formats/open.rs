@@ -30,7 +30,7 @@ impl OpenRequest {
     }
 
     /// A recording opens as it is, unless the request changes something. Then it runs again, with its
-    /// own stimulus, length and silenced neurons wherever the request leaves them open.
+    /// silenced neurons, and with its own stimulus and length unless the request has a stimulus.
     pub fn open(&self) -> Result<Opened, FileError> {
         let began = Instant::now();
         let unsimulated = |run| Ok(Opened { run, load_time: began.elapsed(), simulate_time: Duration::ZERO });

@@ -25,6 +25,9 @@ impl StagedFile {
         if destination.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
         }
+        if is_stream(&destination) {
+            return Err(io::Error::other("this output needs an ordinary file"));
+        }
         let folder = folder_of(&destination);
         if !folder.is_dir() {
             return Err(io::Error::new(io::ErrorKind::NotFound, format!("there is no folder {}", folder.display())));
@@ -56,9 +59,15 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Whether a path is `-`, or another name for the file that standard output is redirected to.
+fn is_standard_output(path: &Path) -> bool {
+    let is_same = || Some(same_file::Handle::stdout().ok()? == same_file::Handle::from_path(path).ok()?);
+    path == STANDARD_OUTPUT || (path.is_file() && is_same() == Some(true))
+}
+
 /// Whether a path is standard output, a device or a pipe, which must be written and never replaced.
-pub fn is_stream(path: &Path) -> bool {
-    path == STANDARD_OUTPUT || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+fn is_stream(path: &Path) -> bool {
+    is_standard_output(path) || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 pub fn write_whole(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), FileError> {
@@ -66,7 +75,7 @@ pub fn write_whole(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Resu
         let mut buffered = BufWriter::with_capacity(1 << 16, sink);
         content(&mut buffered).and_then(|()| buffered.flush())
     };
-    let outcome = if path == STANDARD_OUTPUT {
+    let outcome = if is_standard_output(path) {
         fill(&mut io::stdout().lock())
     } else if is_stream(path) {
         File::options().write(true).open(path).and_then(|mut stream| fill(&mut stream))
@@ -82,6 +91,9 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> FileError {
 
 /// Refuses, before any work is done, outputs that cannot be written or would replace an input or each other.
 pub fn check_outputs(inputs: &[&Path], outputs: &[&Path]) -> Result<(), FileError> {
+    if let Some(second) = outputs.iter().filter(|output| is_standard_output(output)).nth(1) {
+        return Err(FileError::new(second, "two outputs go to standard output"));
+    }
     let mut destinations = Vec::new();
     for &output in outputs.iter().filter(|output| !is_stream(output)) {
         if inputs.iter().any(|input| same_file::is_same_file(input, output).unwrap_or(false)) {

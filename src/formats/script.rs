@@ -46,8 +46,10 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split_whitespace().take_while(|word| !word.starts_with('#'))
 }
 
-pub(super) fn starts_with_command(text: &str) -> bool {
-    text.split(['\n', '\r']).find_map(|line| words(line).next()).and_then(Command::named).is_some()
+/// Looks past the first line, so that a slip there is reported as one.
+pub(super) fn has_commands(text: &str) -> bool {
+    let first_words = text.split(['\n', '\r']).filter_map(|line| words(line).next());
+    first_words.take(5).any(|word| Command::named(word).is_some())
 }
 
 pub(super) fn parse(text: &str, network: &Network) -> Result<Stimulus, Problem> {

@@ -63,7 +63,7 @@ pub fn read_stimulus(path: &Path, network: &Network) -> Result<Stimulus, FileErr
 pub fn parse_stimulus(bytes: &[u8], network: &Network) -> Result<Stimulus, Problem> {
     let text = decode(bytes)?;
     // A table's title can start like a command, as in "Run 3".
-    if script::starts_with_command(&text) && !stimulus_table::has_plain_header(&text) {
+    if script::has_commands(&text) && !stimulus_table::has_plain_header(&text) {
         script::parse(&text, network)
     } else {
         stimulus_table::parse(&text, network)
@@ -122,7 +122,9 @@ fn parse_network(text: &str) -> Result<Draft, Problem> {
     }
     match parse_with_place::<Header>(text)? {
         Header { nodes: Some(_), .. } => parse_with_place::<TennlabFile>(text)?.into_draft(),
-        Header { format: None, neurons: None, .. } => Err(Problem::new(format_args!("{NEITHER}: it has no \"format\" and no \"Nodes\""))),
+        Header { format: None, neurons: None, .. } => {
+            Err(Problem::new(format_args!("{NEITHER}: it has no \"format\" and no \"Nodes\"")))
+        }
         Header { format, version, .. } => {
             // A newer version explains its unknown keys, so it is reported first.
             format.zip(version).map(|(format, version)| nida::check_header(&format, version.0)).transpose()?;

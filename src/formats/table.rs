@@ -23,25 +23,43 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// The header is the first line that has all the `required` names, in any case and order.
+    /// The header is the first line that has all the `required` names, in any case and order, and is
+    /// a comment only if there is no other.
     /// Also gives their columns.
     pub fn open<const N: usize>(text: &'a str, required: [&str; N]) -> Result<(Self, [usize; N]), Problem> {
+        let lines = text.split_inclusive(['\n', '\r']).take(2 * HEADER_SEARCH_LINES).scan(0, |end, line| {
+            *end += line.len();
+            Some((line, *end))
+        });
         // Spaces come last, since a title such as "pulses by tick and neuron" has the names too.
         for delimiter in DELIMITERS {
-            let mut body_start = 0;
-            for line in text.split_inclusive(['\n', '\r']).take(2 * HEADER_SEARCH_LINES) {
-                body_start += line.len();
+            let is_header = |&(line, _): &(&str, usize)| {
                 let header = names(line, delimiter);
-                if required.iter().all(|name| header.iter().any(|cell| cell == name)) {
-                    let reader = reader(&text[body_start..], delimiter);
-                    let table = Self { reader, text, body_start, delimiter, header, record: StringRecord::new() };
-                    let mut columns = [0; N];
-                    for (column, name) in columns.iter_mut().zip(required) {
-                        *column = table.column(name)?.unwrap_or_default();
-                    }
-                    return Ok((table, columns));
-                }
+                required.iter().all(|name| header.iter().any(|cell| cell == name))
+            };
+            let headers = lines.clone().filter(is_header);
+            let Some((line, body_start)) = headers.min_by_key(|(line, _)| line.starts_with('#')) else { continue };
+            let mut above = lines.clone().take_while(|&(_, end)| end < body_start);
+            if let Some((_, end)) = above.find(|(line, _)| is_data(line, delimiter, N)) {
+                return Err(Problem::at_line(
+                    line_at(text, end - 1),
+                    "this row is above the header; move the header to the top",
+                ));
             }
+            let reader = reader(&text[body_start..], delimiter);
+            let table = Self {
+                reader,
+                text,
+                body_start,
+                delimiter,
+                header: names(line, delimiter),
+                record: StringRecord::new(),
+            };
+            let mut columns = [0; N];
+            for (column, name) in columns.iter_mut().zip(required) {
+                *column = table.column(name)?.unwrap_or_default();
+            }
+            return Ok((table, columns));
         }
         Err(match text.lines().map(str::trim).find(|line| !line.is_empty()) {
             Some(first) => Problem::new(format_args!(
@@ -77,12 +95,17 @@ impl<'a> Table<'a> {
     /// The next row that is neither empty nor a comment.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>, Problem> {
         while self.reader.read_record(&mut self.record).map_err(Problem::new)? {
+            let spans_lines = self.record.as_slice().contains(['\n', '\r']);
+            let first_cell = self.record.iter().map(str::trim).find(|cell| !cell.is_empty());
+            let is_skipped = first_cell.is_none_or(|cell| cell.starts_with('#'));
+            if spans_lines && (is_skipped || self.record_text().matches('"').count() % 2 == 1) {
+                return Err(Row { table: self }.problem("a quote is not closed, and would swallow the rows after it"));
+            }
+            if is_skipped {
+                continue;
+            }
             if self.delimiter == b' ' {
                 self.record = aligned_cells(&self.record);
-            }
-            if self.record.iter().map(str::trim).find(|cell| !cell.is_empty()).is_none_or(|cell| cell.starts_with('#'))
-            {
-                continue;
             }
             let row = Row { table: self };
             if self.record.iter().skip(self.header.len()).any(|cell| !cell.trim().is_empty()) {
@@ -93,13 +116,21 @@ impl<'a> Table<'a> {
         }
         Ok(None)
     }
+
+    /// The current row as the file has it.
+    fn record_text(&self) -> &'a str {
+        &self.text[self.record_start()..self.body_start + self.reader.position().byte() as usize]
+    }
+
+    fn record_start(&self) -> usize {
+        self.body_start + self.record.position().map_or(0, |position| position.byte() as usize)
+    }
 }
 
 impl Row<'_> {
     pub fn problem(&self, cause: impl std::fmt::Display) -> Problem {
-        let Table { text, body_start, record, .. } = self.table;
-        let after_previous = body_start + record.position().map_or(0, |position| position.byte() as usize);
-        let start = text.len() - text[after_previous..].trim_start_matches(['\n', '\r']).len();
+        let text = self.table.text;
+        let start = text.len() - text[self.table.record_start()..].trim_start_matches(['\n', '\r']).len();
         Problem::at_line(line_at(text, start), cause)
     }
 
@@ -156,6 +187,16 @@ fn names(line: &str, delimiter: u8) -> Vec<String> {
     let record = reader(line, delimiter).into_records().next().and_then(Result::ok).unwrap_or_default();
     let record = if delimiter == b' ' { aligned_cells(&record) } else { record };
     record.iter().map(|cell| bare(cell).to_lowercase()).collect()
+}
+
+fn is_data(line: &str, delimiter: u8, least_numbers: usize) -> bool {
+    let numbers = names(line, delimiter)
+        .into_iter()
+        .map(|cell| cell.replace(',', "."))
+        .filter(|cell| cell.parse::<f64>().is_ok());
+    let starts_as_number =
+        line.trim_start_matches(['"', ' ', '\t']).starts_with(|first: char| first.is_ascii_digit() || first == '-');
+    starts_as_number && numbers.count() >= least_numbers
 }
 
 fn aligned_cells(record: &StringRecord) -> StringRecord {

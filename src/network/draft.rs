@@ -53,6 +53,9 @@ impl Draft {
     pub fn build(mut self) -> Result<Network, NetworkError> {
         self.check_rules()?;
         for neuron in &mut self.neurons {
+            if self.needs_layout {
+                neuron.position = glam::DVec3::ZERO;
+            }
             read_neuron(neuron, &self.rules)
                 .map_err(|cause| NetworkError::new(format!("neuron {}", neuron.id), cause))?;
         }

@@ -23,14 +23,14 @@ pub fn block(cells: UVec3, fan_out: u32, seed: u64) -> Draft {
             id: id(cell),
             position: (cell.as_dvec3() + within) * CELL_SIZE,
             threshold: f64::from(rng.random_range(40..=90)) / 100.0,
-            refractory: rng.random_range(10..=20),
+            refractory: rng.random_range(40..=50),
             ..Neuron::default()
         });
         for _ in 0..fan_out {
             let step = IVec3::from_array(std::array::from_fn(|_| rng.random_range(-REACH..=REACH)));
             let target = cell.saturating_add_signed(step).min(cells - 1);
             // Excitation runs forward and inhibition back, so that a wave leaves quiet behind it.
-            let hundredths = if step.x >= 0 { rng.random_range(10..=50) } else { rng.random_range(-30..=-5) };
+            let hundredths = if step.x > 0 { rng.random_range(30..=70) } else { rng.random_range(-12..=-2) };
             draft.synapses.push(SynapseDraft {
                 from: id(cell),
                 to: id(target),

@@ -89,7 +89,8 @@ impl DrawLists {
         lists.append(&[]);
         let neurons = neurons.sorted();
         lists.neurons = lists.append(&neurons);
-        let distant = neurons.partition_point(|(depth, _)| *depth >= detail.bold_far);
+        let deepest_line = if path.always_impostors.is_empty() { detail.bold_far } else { f32::INFINITY };
+        let distant = neurons.partition_point(|(depth, _)| *depth >= deepest_line);
         lists.solids = lists.neurons.start + (distant / BATCH) as u32..lists.neurons.end;
         let (lines, cones) = lines_and_cones(scene, projection, &bold, glyph_reach);
         lists.lines = lists.append(&lines.sorted());

@@ -9,9 +9,9 @@ use super::detail::Detail;
 use super::records::PathLook;
 use crate::scene::{Colour, GHOST_OPACITY, Palette, Projection, Scene};
 
-/// How opaque the causes beside a bold path look, and what is off the path if it starts visible.
+/// How opaque the causes beside a bold path look, and what is off the path if it starts fully visible.
 const FAINT_OPACITY: f32 = 0.42;
-const OFF_PATH_OPACITY: f32 = 0.13;
+const OFF_PATH_OPACITY: f32 = 0.29;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -55,7 +55,9 @@ pub(super) struct Frame {
     shows_charges: u32,
     light_ground: u32,
     dot_spacing_px: f32,
-    padding: [u32; 3],
+    peak_glow: f32,
+    widest_px_at_depth_1: f32,
+    padding: u32,
 }
 
 impl Frame {
@@ -73,8 +75,7 @@ impl Frame {
             network.neurons().len() as f32 * PI * scene.neuron_radius().powi(2) / geometry.outline_area();
         let synapse_cover = geometry.synapse_cover * view.scale;
         // White paper swallows faint ink that a dark screen shows well.
-        let (room, clearest) = if palette.is_light() { (4.0, 0.86) } else { (1.0, 0.55) };
-        let room = room / slab.sqrt();
+        let (room, clearest) = if palette.is_light() { (2.5, 0.92) } else { (1.0, 0.55) };
         Self {
             view_from_world: projection.view_from_world.into(),
             ground: linear(palette.ground),
@@ -85,7 +86,7 @@ impl Frame {
             inhibitory: linear(palette.inhibitory),
             excited: linear(palette.active),
             opacity: Vec4::new(
-                blend(start.min(OFF_PATH_OPACITY)) * slab.sqrt(),
+                blend(OFF_PATH_OPACITY * start.sqrt()) * slab.sqrt(),
                 blend(FAINT_OPACITY),
                 path.opacity,
                 blend(start),
@@ -105,10 +106,13 @@ impl Frame {
             charge_radius: activity.charge_radius * scene.neuron_radius(),
             path_radius_px: path.radius_px * projection.size_px.min_element() / 1080.0,
             neuron_count: network.neurons().len() as u32,
-            neuron_gain: (0.2 * room / neuron_cover).powf(1.5).min(1.0),
-            synapse_gain: crowd_gain(synapse_cover / room, 0.2),
+            neuron_gain: (0.2 * room / slab.sqrt() / neuron_cover).powf(1.5).min(1.0),
+            synapse_gain: crowd_gain(synapse_cover / room, 0.06 + 0.14 * slab),
             charge_gain: crowd_gain(activity.charge_cover * view.scale.powi(2) / room, 0.05),
-            fog_floor: clearest * crowd_gain((synapse_cover + neuron_cover) / room, 0.3).max(0.06) * slab * slab,
+            fog_floor: clearest
+                * crowd_gain((synapse_cover + neuron_cover) / room, 0.3).max(0.06 * room * room)
+                * slab
+                * slab,
             fog_start: view.camera.distance - 0.6 * slab,
             fog_rate: 1.5 / slab,
             bold_near: detail.bold_near,
@@ -120,7 +124,9 @@ impl Frame {
             shows_charges: view.charge_points.into(),
             light_ground: palette.is_light().into(),
             dot_spacing_px: detail.dot_spacing_px,
-            padding: [0; 3],
+            peak_glow: if scene.trace().is_some() { 1.0 } else { activity.peak_glow },
+            widest_px_at_depth_1: geometry.widest() * scene.neuron_radius() * projection.focal_px,
+            padding: 0,
         }
     }
 }

@@ -133,9 +133,9 @@ impl Pipelines {
         let passes = [
             (&self.solids, &lists.solids),
             (&self.clusters, &lists.clusters),
+            (&self.neurons, &lists.neurons),
             (&self.lines, &lists.lines),
             (&self.cones, &lists.cones),
-            (&self.neurons, &lists.neurons),
             (&self.charges, &lists.charges),
         ];
         for (pipeline, instances) in passes.into_iter().filter(|(_, instances)| !instances.is_empty()) {

@@ -5,15 +5,15 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::records::UNTRACED;
-use crate::network::{NeuronIndex, Tick};
+use crate::network::Tick;
 use crate::scene::Scene;
-use crate::sim::Pulse;
+use crate::sim::{Log, Pulse};
 
 pub(super) const NOTHING: u32 = u32::MAX;
 /// Longer volleys are split, to share them among threads.
 const MOST_SYNAPSES: usize = 32;
 
-/// Charge sent at one tick down neighbouring synapses of one neuron, and the glow of that fire or pulse.
+/// Charge sent at one tick down neighbouring synapses of one neuron, or the glow of a fire or pulse.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Volley {
@@ -48,52 +48,41 @@ impl Volleys {
         let (network, activity) = (scene.network(), scene.activity());
         let glowing = tick.saturating_sub(activity.afterglow.ceil() as Tick + network.rules().report_lag())
             ..tick.saturating_add(activity.rise().ceil() as Tick + 2);
-        let sending = glowing.start.saturating_sub(network.max_delay())..glowing.end;
-        let fire_slot = |neuron: NeuronIndex| 2 * neuron.0;
-        let mut list = Vec::new();
-
-        let Some(trace) = scene.trace() else {
-            list.extend(pulse_volleys(scene.trial().pulses(), &glowing, UNTRACED));
-            scene.trial().log.fires_in(sending).for_each(|fire| {
-                let spent =
-                    network.outgoing(fire.neuron).partition_point(|synapse| fire.tick + synapse.delay < glowing.start);
-                let Range { start, end } = network.outgoing_range(fire.neuron);
-                let (mut first, mut slot) =
-                    (start + spent, if glowing.contains(&fire.tick) { fire_slot(fire.neuron) } else { NOTHING });
-                while first < end || slot != NOTHING {
-                    let synapses = first..end.min(first + MOST_SYNAPSES);
-                    first = synapses.end;
-                    list.push(Volley::new(fire.tick, std::mem::replace(&mut slot, NOTHING), synapses, UNTRACED));
-                }
-            });
-            return Self { tick, list };
+        let sending = glowing.start.saturating_sub(activity.longest_flight)..glowing.end;
+        let mut volleys = Self { tick, list: Vec::new() };
+        let mut show = |pulses: &[Pulse],
+                        fires: &Log,
+                        sent: &mut dyn Iterator<Item = (Tick, Range<usize>)>,
+                        emphasis| {
+            let glow = |tick, slot| Volley::new(tick, slot, 0..0, emphasis);
+            let pulses = within(pulses, |pulse| pulse.tick, &glowing).iter();
+            volleys.list.extend(pulses.map(|pulse| glow(pulse.tick, 2 * pulse.neuron.0 + 1)));
+            volleys.list.extend(fires.fires_in(glowing.clone()).map(|fire| glow(fire.tick, 2 * fire.neuron.0)));
+            for (tick, synapses) in sent {
+                let live =
+                    network.synapses()[synapses.clone()].iter().rev().take_while(|s| tick + s.delay >= glowing.start);
+                let firsts = (synapses.end - live.count()..synapses.end).step_by(MOST_SYNAPSES);
+                let volley =
+                    |first| Volley::new(tick, NOTHING, first..synapses.end.min(first + MOST_SYNAPSES), emphasis);
+                volleys.list.extend(firsts.map(volley));
+            }
         };
-        for layer in trace.layers() {
-            let emphasis = layer.emphasis as u32;
-            list.extend(pulse_volleys(&layer.pulses, &glowing, emphasis));
-            list.extend(
-                layer
-                    .fires
-                    .fires_in(glowing.clone())
-                    .map(|fire| Volley::new(fire.tick, fire_slot(fire.neuron), 0..0, emphasis)),
-            );
-            let live = within(&layer.sent, |sent| sent.0, &sending).iter();
-            let live = live.filter(|(sent, synapse)| sent + network.synapse(*synapse).delay >= glowing.start);
-            list.extend(
-                live.map(|&(sent, synapse)| Volley::new(sent, NOTHING, synapse.get()..synapse.get() + 1, emphasis)),
-            );
+        if let Some(trace) = scene.trace() {
+            for layer in trace.layers() {
+                let sent = within(&layer.sent, |sent| sent.0, &sending).iter();
+                let mut sent = sent.map(|(tick, synapses)| (*tick, synapses.start as usize..synapses.end as usize));
+                show(&layer.pulses, &layer.fires, &mut sent, layer.emphasis as u32);
+            }
+        } else {
+            let log = &scene.trial().log;
+            let mut sent = log.fires_in(sending).map(|fire| (fire.tick, network.outgoing_range(fire.neuron)));
+            show(scene.trial().pulses(), log, &mut sent, UNTRACED);
         }
-        Self { tick, list }
+        volleys
     }
 }
 
 fn within<'a, T>(by_tick: &'a [T], tick_of: impl Fn(&T) -> Tick, span: &Range<Tick>) -> &'a [T] {
     &by_tick[by_tick.partition_point(|item| tick_of(item) < span.start)
         ..by_tick.partition_point(|item| tick_of(item) < span.end)]
-}
-
-fn pulse_volleys<'a>(pulses: &'a [Pulse], span: &Range<Tick>, emphasis: u32) -> impl Iterator<Item = Volley> + use<'a> {
-    within(pulses, |pulse| pulse.tick, span)
-        .iter()
-        .map(move |pulse| Volley::new(pulse.tick, 2 * pulse.neuron.0 + 1, 0..0, emphasis))
 }

@@ -24,6 +24,10 @@ pub struct Activity {
     pub output_places: Vec<u32>,
     /// The ticks for which an event glows. Effects are timed in ticks, so no speed changes a picture.
     pub afterglow: f32,
+    /// How bright an event is at its moment, up to 1.
+    pub peak_glow: f32,
+    /// The longest delay of a synapse that carries charge.
+    pub longest_flight: Tick,
     /// Ticks per second at which the eye can follow a charge point and nothing flickers.
     pub natural_speed: f64,
     /// In neuron radii; smaller where many are in flight.
@@ -42,22 +46,26 @@ impl Activity {
         });
         let mut first_arrival = vec![NEVER; network.neurons().len()];
         trial.pulses().iter().rev().for_each(|pulse| first_arrival[pulse.neuron.get()] = pulse.tick);
-        let (mut sent, mut flight_ticks) = (0.0, 0.0);
+        let (mut used_delays, mut flight_ticks) = (Vec::new(), 0.0);
         for synapse in network.synapses() {
             let arrival = first_fire[synapse.source.get()].saturating_add(synapse.delay);
             if arrival < trial.ticks.min(first_arrival[synapse.target.get()]) {
                 first_arrival[synapse.target.get()] = arrival;
             }
-            sent += f64::from(fire_counts[synapse.source.get()]);
+            used_delays.extend((fire_counts[synapse.source.get()] > 0).then_some(synapse.delay));
             flight_ticks += f64::from(fire_counts[synapse.source.get()]) * f64::from(synapse.delay);
         }
 
-        let delay = if sent > 0.0 { flight_ticks / sent } else { 4.0 };
+        let middle = used_delays.len() / 2;
+        let delay = if used_delays.is_empty() { 4.0 } else { f64::from(*used_delays.select_nth_unstable(middle).1) };
         let (first, last) = (trial.log.fires().next(), trial.log.fires().next_back());
         let busy_ticks = first.zip(last).map_or(0.0, |(first, last)| f64::from(last.tick - first.tick)) + delay;
         let firing_neurons = fire_counts.iter().filter(|&&count| count > 0).count().max(1);
         let between_fires = busy_ticks * firing_neurons as f64 / trial.log.len().max(1) as f64;
-        let afterglow = (0.3 * delay).min(0.25 * between_fires).max(0.8);
+        // Where a crowd fires on most ticks, short bright glows would make the whole picture strobe.
+        let ramp = |value: f64, from: f64, to: f64| ((value - from) / (to - from)).clamp(0.0, 1.0);
+        let strobing = ramp(trial.log.len() as f64 / busy_ticks, 10.0, 100.0) * ramp(1.0 / between_fires, 0.03, 0.2);
+        let afterglow = (0.3 * delay).min(0.25 * between_fires).max(0.8 + 1.6 * strobing);
 
         let in_flight = (flight_ticks / busy_ticks) as f32;
         let full_cover = in_flight * PI * (CHARGE_RADIUS * geometry.neuron_radius).powi(2) / geometry.outline_area();
@@ -71,6 +79,8 @@ impl Activity {
             first_arrival,
             output_fires: trial.log.fires().filter(|fire| network.role(fire.neuron).output).collect(),
             afterglow: afterglow as f32,
+            peak_glow: (1.0 - 0.5 * strobing) as f32,
+            longest_flight: used_delays.iter().copied().max().unwrap_or(0),
             natural_speed: round_speed((delay / SECONDS_PER_SYNAPSE).min(afterglow / SECONDS_PER_AFTERGLOW)),
             charge_radius: CHARGE_RADIUS * shrink,
             charge_cover: full_cover * shrink * shrink,
@@ -84,7 +94,7 @@ impl Activity {
 }
 
 /// The nearest of 1, 2, 3, 5, 10, 20 and so on.
-fn round_speed(speed: f64) -> f64 {
+pub(super) fn round_speed(speed: f64) -> f64 {
     let decade = 10f64.powf(speed.max(1.0).log10().floor());
     let steps = [(1.4, 1.0), (2.5, 2.0), (4.0, 3.0), (7.5, 5.0)];
     decade * steps.into_iter().find(|&(below, _)| speed / decade < below).map_or(10.0, |step| step.1)

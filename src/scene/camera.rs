@@ -1,5 +1,4 @@
 use glam::{Affine3A, Quat, Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::Geometry;
 
@@ -12,7 +11,7 @@ const CLOSEST_FIT: f32 = 3.2;
 const DISTANCES: (f32, f32) = (1e-4, 100.0);
 
 /// Orbits a target. In view space x is right, y is up and z is the depth in front of the eye.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     pub target: Vec3,
     pub distance: f32,
@@ -34,6 +33,10 @@ impl Camera {
             _ => turn(27.0, 15.0),
         };
         Self { target: Vec3::ZERO, distance: 4.0, orientation, pole: Vec3::Y }
+    }
+
+    pub(super) fn face(&mut self, geometry: &Geometry) {
+        *self = Self { target: self.target, distance: self.distance, ..Self::facing(geometry) };
     }
 
     /// The network turns right with `yaw`, down with `pitch` and clockwise with `roll`, all in degrees.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::activity::round_speed;
 use super::{Activity, Element, PaletteName, Playback, SCALES, SPEEDS, Scene, Trace, TraceRequest, Visibility};
 use crate::analysis::TraceError;
 use crate::sim::NoSuchTrial;
@@ -47,6 +48,7 @@ pub enum Command {
         aspect: f32,
         for_orbit: bool,
     },
+    ResetAngle,
 
     Visibility(Visibility),
     VisibleUponActivity(bool),
@@ -103,7 +105,8 @@ impl Scene {
             Command::Seek { tick } => self.playback.seek(tick),
             Command::Advance { seconds } => self.playback.advance(seconds),
             Command::Speed { ticks_per_second } => {
-                self.playback.speed = ticks_per_second.clamp(*SPEEDS.start(), *SPEEDS.end())
+                self.chosen_speed = Some(ticks_per_second.clamp(*SPEEDS.start(), *SPEEDS.end()));
+                self.suggest_speed();
             }
             Command::Trial(number) => self.enter_trial(number)?,
 
@@ -111,6 +114,7 @@ impl Scene {
             Command::Pan(by) => self.view.camera.pan(by),
             Command::Zoom { factor, about } => self.view.camera.zoom(factor, about),
             Command::Fit { aspect, for_orbit } => self.fit(aspect, for_orbit),
+            Command::ResetAngle => self.view.camera.face(&self.geometry),
 
             Command::Visibility(visibility) => self.view.visibility = visibility,
             Command::VisibleUponActivity(on) => self.view.visible_upon_activity = on,
@@ -128,9 +132,18 @@ impl Scene {
             Command::ClearTrace => {
                 self.trace = None;
                 self.playback.span = 0.0..=self.playback.end;
+                self.suggest_speed();
             }
         }
         Ok(())
+    }
+
+    /// Until the user picks a speed, it suits the trial, and plays a long path in about ten seconds.
+    fn suggest_speed(&mut self) {
+        let natural = self.activity.natural_speed;
+        let path_ticks = self.trace.as_ref().map_or(0, |trace| trace.span.end() - trace.span.start());
+        let suited = round_speed((f64::from(path_ticks) / 10.0).clamp(natural, 5.0 * natural));
+        self.playback.speed = self.chosen_speed.unwrap_or(suited);
     }
 
     /// Isolates a path that was traced in this scene's trial, and plays it from just before its first event.
@@ -140,6 +153,7 @@ impl Scene {
         self.playback.seek(start);
         self.playback.playing = true;
         self.trace = Some(Arc::new(trace));
+        self.suggest_speed();
     }
 
     fn enter_trial(&mut self, number: usize) -> Result<(), CommandError> {
@@ -150,6 +164,7 @@ impl Scene {
         self.playback = Playback::new(trial.ticks, self.playback.speed);
         self.trial_number = number;
         self.trace = None;
+        self.suggest_speed();
         Ok(())
     }
 }

@@ -53,7 +53,9 @@ pub struct Geometry {
 impl Geometry {
     pub(super) fn new(network: &Network) -> Self {
         let mut positions = normalised(&layout::positions(network));
-        let mut neuron_radius = (RADIUS_PER_SPACING * typical_spacing(&positions)).min(LARGEST_RADIUS);
+        // Neurons in tight clumps would otherwise make every glyph too small to see.
+        let spacing = typical_spacing(&positions).max(0.3 / (positions.len() as f32).cbrt());
+        let mut neuron_radius = (RADIUS_PER_SPACING * spacing).min(LARGEST_RADIUS);
         if !network.has_positions() {
             // A layout spaces neurons evenly, so they can be larger before any two touch.
             neuron_radius = (1.15 * neuron_radius).min(LARGEST_RADIUS);

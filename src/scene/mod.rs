@@ -39,6 +39,7 @@ pub struct Scene {
     trace: Option<Arc<Trace>>,
     view: View,
     playback: Playback,
+    chosen_speed: Option<f64>,
     selection: Option<Element>,
 }
 
@@ -57,6 +58,7 @@ impl Scene {
             trial_number: 0,
             activity: Arc::new(activity),
             trace: None,
+            chosen_speed: None,
             selection: None,
         };
         scene.fit(16.0 / 9.0, false);

@@ -53,13 +53,13 @@ impl PaletteName {
                 inhibitory: [222, 66, 30],
                 active: [255, 204, 0],
             },
-            // From Okabe and Ito's set, with grey for the many hidden neurons.
+            // After Okabe and Ito's set. The roles differ in lightness and from blue to yellow.
             Self::ColourBlind => Palette {
-                input: [240, 228, 66],
-                hidden: [132, 140, 156],
-                output: [204, 121, 167],
-                excitatory: [86, 180, 233],
-                inhibitory: [213, 94, 0],
+                input: [244, 234, 96],
+                hidden: [36, 120, 214],
+                output: [213, 94, 0],
+                excitatory: [110, 196, 240],
+                inhibitory: [230, 159, 0],
                 ..dark
             },
         }

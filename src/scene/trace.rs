@@ -1,12 +1,12 @@
 //! A causality path, prepared for showing.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
 use super::Scene;
 use crate::analysis::{Causes, Direction, EventGraph, FireName, Path, TraceError};
-use crate::network::{Network, SynapseIndex, Tick};
+use crate::network::{Network, Tick};
 use crate::sim::{Fire, Log, Pulse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,8 +39,8 @@ pub struct TraceLayer {
     pub emphasis: Emphasis,
     pub pulses: Vec<Pulse>,
     pub fires: Log,
-    /// Charge events, by the tick at which they were sent.
-    pub sent: Vec<(Tick, SynapseIndex)>,
+    /// Charge events: the tick at which they were sent, and a range of one neuron's synapses.
+    pub sent: Vec<(Tick, Range<u32>)>,
 }
 
 pub struct Trace {
@@ -50,18 +50,31 @@ pub struct Trace {
     pub faint: Option<TraceLayer>,
     pub neurons: Vec<Emphasis>,
     pub synapses: Vec<Emphasis>,
-    /// From the bold path's first event to its last, as users see them.
+    /// From the bold path's first pulse, or else the faint one's, to its last fire.
     pub span: RangeInclusive<Tick>,
 }
 
 impl TraceLayer {
     fn new(path: &Path, emphasis: Emphasis) -> Self {
+        let (mut sent, mut sender): (Vec<(Tick, Range<u32>)>, _) = (Vec::new(), None);
+        path.links().for_each(|link| match (sender.replace(link.cause) == Some(link.cause), sent.last_mut()) {
+            (true, Some((_, synapses))) if synapses.end == link.synapse.0 => synapses.end += 1,
+            _ => sent.push((link.cause.tick, link.synapse.0..link.synapse.0 + 1)),
+        });
         Self {
             emphasis,
             pulses: path.pulses().into_iter().map(|(pulse, _)| pulse).collect(),
             fires: path.fires(),
-            sent: path.links().map(|link| (link.cause.tick, link.synapse)).collect(),
+            sent,
         }
+    }
+}
+
+impl Scene {
+    /// A request for another fire, with the settings of the path on show.
+    pub fn request_for(&self, fire: Fire) -> TraceRequest {
+        let fire = FireName::of(fire, self.network());
+        self.trace().map_or(TraceRequest::new(fire), |trace| TraceRequest { fire, ..trace.request })
     }
 }
 
@@ -82,9 +95,12 @@ impl Trace {
         let mut synapses = vec![Emphasis::OffPath; network.synapses().len()];
         for layer in faint.iter().chain([&bold]) {
             layer.fires.fires().for_each(|fire| neurons[fire.neuron.get()] = layer.emphasis);
-            layer.sent.iter().for_each(|(_, synapse)| synapses[synapse.get()] = layer.emphasis);
+            layer
+                .sent
+                .iter()
+                .for_each(|(_, sent)| synapses[sent.start as usize..sent.end as usize].fill(layer.emphasis));
         }
-        Ok(Self { request, fire, span: span(&bold, network), bold, faint, neurons, synapses })
+        Ok(Self { request, fire, span: span(&bold, faint.as_ref(), network), bold, faint, neurons, synapses })
     }
 
     /// The faint layer first.
@@ -93,9 +109,9 @@ impl Trace {
     }
 }
 
-fn span(layer: &TraceLayer, network: &Network) -> RangeInclusive<Tick> {
-    let first =
-        layer.fires.fires().next().map(|fire| fire.tick).into_iter().chain(layer.pulses.first().map(|p| p.tick));
-    let last = layer.fires.fires().next_back().map(|fire| FireName::of(fire, network).tick);
-    first.min().unwrap_or(0)..=last.unwrap_or(0)
+fn span(bold: &TraceLayer, faint: Option<&TraceLayer>, network: &Network) -> RangeInclusive<Tick> {
+    let pulse = bold.pulses.first().or(faint.and_then(|faint| faint.pulses.first())).map(|pulse| pulse.tick);
+    let first = bold.fires.fires().next().map(|fire| fire.tick).into_iter().chain(pulse).min();
+    let last = bold.fires.fires().next_back().map(|fire| fire.shown_tick(network));
+    first.unwrap_or(0)..=last.unwrap_or(0)
 }

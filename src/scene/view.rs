@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Camera, PaletteName};
 
 pub const GHOST_OPACITY: f32 = 0.2;
-pub const SCALES: RangeInclusive<f32> = 0.05..=4.0;
+pub const SCALES: RangeInclusive<f32> = 0.01..=4.0;
 
 /// The state in which elements start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -28,7 +28,7 @@ impl Visibility {
 }
 
 /// How a run is shown, apart from the moment.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct View {
     pub camera: Camera,
     pub visibility: Visibility,

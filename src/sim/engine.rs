@@ -9,8 +9,8 @@ use crate::network::{Network, NeuronIndex, Tick};
 pub(super) trait FastLane<C> {
     /// Whether it may hold charge that arrives at `tick`.
     fn holds(&self, tick: Tick) -> bool;
-    /// Takes on the charge that these fires send, or declines.
-    fn send(&mut self, tick: Tick, fired: &[NeuronIndex]) -> bool;
+    /// Takes on the charge that these fires send down synapses of up to some delay, and gives that delay.
+    fn send(&mut self, tick: Tick, fired: &[NeuronIndex]) -> Tick;
     /// Delivers its own arrivals and `due`, and lists the neurons that fire in ascending order.
     fn settle(&mut self, tick: Tick, due: &[Arrival<C>], cells: &mut Cells<C>, fired: &mut Vec<NeuronIndex>);
 }
@@ -66,8 +66,9 @@ impl<'a, C: Charge> Engine<'a, C> {
             }
             log.push(tick, &fired);
             self.cells.rest(&fired, tick);
-            if !fast_lane.as_deref_mut().is_some_and(|lane| lane.send(tick, &fired)) {
-                self.send(tick, &mut fired, &mut queue);
+            let carried = fast_lane.as_deref_mut().map_or(0, |lane| lane.send(tick, &fired));
+            if carried < self.network.max_delay() {
+                self.send(tick, &mut fired, carried, &mut queue);
             }
             tick += 1;
         }
@@ -87,13 +88,17 @@ impl<'a, C: Charge> Engine<'a, C> {
         fired.sort_unstable();
     }
 
-    fn send(&self, tick: Tick, fired: &mut [NeuronIndex], queue: &mut Queue<C>) {
+    fn send(&self, tick: Tick, fired: &mut [NeuronIndex], carried: Tick, queue: &mut Queue<C>) {
         if C::ROUNDS && self.network.has_positions() {
             // Indices follow positions, which must not decide the order of a float sum.
             fired.sort_by_cached_key(|&neuron| self.network.neuron(neuron).id);
         }
-        for synapse in fired.iter().flat_map(|&neuron| self.network.outgoing(neuron)) {
-            queue.push(tick, synapse.delay, (synapse.target, C::from_units(synapse.weight * self.units)));
+        for &neuron in fired.iter() {
+            let outgoing = self.network.outgoing(neuron);
+            let left = outgoing.iter().rev().take_while(|synapse| synapse.delay > carried).count();
+            for synapse in &outgoing[outgoing.len() - left..] {
+                queue.push(tick, synapse.delay, (synapse.target, C::from_units(synapse.weight * self.units)));
+            }
         }
     }
 }

@@ -38,7 +38,7 @@ impl Trial {
     }
 
     fn schedule(&self, network: &Network, fire: Fire, upcoming: &mut BTreeMap<Tick, Vec<Event>>) {
-        upcoming.entry(fire.tick + network.rules().report_lag()).or_default().push(Event::Fire(fire.neuron));
+        upcoming.entry(fire.shown_tick(network)).or_default().push(Event::Fire(fire.neuron));
         for index in network.outgoing_range(fire.neuron) {
             let arrival = fire.tick + network.synapses()[index].delay;
             if arrival < self.ticks {

@@ -1,12 +1,19 @@
 use std::ops::Range;
 
-use crate::network::{NeuronIndex, Tick};
+use crate::network::{Network, NeuronIndex, Tick};
 
-/// A neuron's decision to fire. Users see it [`crate::network::Rules::report_lag`] ticks later.
+/// A neuron's decision to fire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fire {
     pub tick: Tick,
     pub neuron: NeuronIndex,
+}
+
+impl Fire {
+    /// The tick at which users see it, which under some rules is later.
+    pub fn shown_tick(self, network: &Network) -> Tick {
+        self.tick + network.rules().report_lag()
+    }
 }
 
 /// Fires by tick, at four bytes each. Ticks without fires take no room.

@@ -6,6 +6,9 @@ use crate::network::{NeuronIndex, Tick};
 /// Longer delays wait in a map, so that no delay sizes an allocation.
 const LARGEST_WHEEL: usize = 4096;
 
+/// The room that the wheel's empty lists may keep between them, to save allocating it again.
+const SPARE_ARRIVALS: usize = 1 << 21;
+
 pub(super) type Arrival<C> = (NeuronIndex, C);
 
 /// Charge in flight, as a list of arrivals for each tick. Its cost follows the events alone.
@@ -44,7 +47,9 @@ impl<C> Queue<C> {
         if self.occupied.peek() == Some(&Reverse(tick)) {
             self.occupied.pop();
             let size = self.wheel.len();
-            due.append(&mut self.wheel[tick as usize & (size - 1)]);
+            let list = &mut self.wheel[tick as usize & (size - 1)];
+            due.append(list);
+            list.shrink_to(SPARE_ARRIVALS / size);
         }
     }
 }

@@ -13,7 +13,7 @@ use super::engine::FastLane;
 use super::queue::Arrival;
 use crate::network::{Groups, Network, NeuronIndex, Tick};
 
-const MAX_DELAY: Tick = 1024;
+const MOST_ROWS: usize = 1024;
 const BASE_SUMS: usize = 1 << 24;
 const SUMS_PER_SYNAPSE: usize = 6;
 /// A queued event costs about as much as this many neurons of a SIMD pass.
@@ -36,16 +36,17 @@ pub(super) struct Wiring {
 }
 
 impl Wiring {
-    /// `None` when the delays would make the ring too large. The weights must fit 31 bits.
+    /// Leaves out synapses whose delays would make the ring too large, and is `None` if that is all of
+    /// them. The weights must fit 31 bits.
     pub fn new(network: &Network) -> Option<Self> {
         let (neurons, synapses) = (network.neurons().len(), network.synapses().len());
-        let (rows, row_length) = (network.max_delay() as usize + 1, neurons.next_multiple_of(BLOCK));
+        let row_length = neurons.next_multiple_of(BLOCK);
         let most_sums = (BASE_SUMS + SUMS_PER_SYNAPSE * synapses).min(i32::MAX as usize);
-        if synapses == 0 || network.max_delay() > MAX_DELAY || rows * row_length > most_sums {
-            return None;
-        }
+        let most_rows = most_sums.checked_div(row_length)?.min(MOST_ROWS);
+        let carried = network.synapses().iter().filter(|synapse| (synapse.delay as usize) < most_rows);
+        let rows = carried.clone().map(|synapse| synapse.delay as usize + 1).max()?;
         let units = units_per_charge(network.rules());
-        let wires = network.synapses().iter().map(|synapse| {
+        let wires = carried.map(|synapse| {
             let offset = synapse.delay * row_length as u32 + synapse.target.0;
             (synapse.source.get(), Wire { offset, doubled_weight: 2 * i32::from_units(synapse.weight * units) })
         });
@@ -77,9 +78,9 @@ impl FastLane<i32> for Ring<'_> {
         tick < self.empty_from
     }
 
-    fn send(&mut self, tick: Tick, fired: &[NeuronIndex]) -> bool {
+    fn send(&mut self, tick: Tick, fired: &[NeuronIndex]) -> Tick {
         if fired.len() < self.wiring.busy_fires {
-            return false;
+            return 0;
         }
         let (start, sums) = (self.wiring.row_start(tick), self.sums.as_mut_slice());
         for neuron in fired {
@@ -90,7 +91,7 @@ impl FastLane<i32> for Ring<'_> {
             }
         }
         self.empty_from = tick + self.wiring.rows as Tick;
-        true
+        self.wiring.rows as Tick - 1
     }
 
     fn settle(&mut self, tick: Tick, due: &[Arrival<i32>], cells: &mut Cells<i32>, fired: &mut Vec<NeuronIndex>) {

@@ -9,7 +9,7 @@ use crate::network::{MAX_TICKS, Network, NeuronId, NeuronIndex, Rules, Tick};
 /// A trial of no stated length stops this many ticks after its last pulse, if it is still active.
 pub const QUIET_LIMIT: Tick = 10_000;
 
-/// A run stops before its log passes this many fires (2 GB).
+/// A run stops before its log passes this many fires.
 pub const MAX_FIRES: usize = 500_000_000;
 
 /// The largest magnitude of charge that the ring's doubled 32-bit sums can hold.
@@ -122,7 +122,7 @@ impl Simulator {
         let Some(last) = log.fires().next_back() else { return 0 };
         let recent = log.fires_in(last.tick.saturating_sub(self.network.max_delay())..Tick::MAX);
         let arrivals = recent.filter_map(|fire| Some(fire.tick + self.network.outgoing(fire.neuron).last()?.delay));
-        arrivals.fold(last.tick + self.network.rules().report_lag(), Tick::max) + 1
+        arrivals.fold(last.shown_tick(&self.network), Tick::max) + 1
     }
 }
 

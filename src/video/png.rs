@@ -9,6 +9,9 @@ use super::sink::Sink;
 use super::{Plan, VideoError};
 use crate::formats::output::{cannot_write, folder_of, staging_names, write_whole};
 
+/// Frame numbers have at least this many.
+const DIGITS: usize = 6;
+
 fn encode(out: impl Write, size: UVec2, rgba: &[u8], compression: png::Compression) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, size.x, size.y);
     encoder.set_color(png::ColorType::Rgba);
@@ -62,7 +65,7 @@ impl PngFolder {
             fs::create_dir_all(parent).and_then(|()| staging_names().tempdir_in(parent))
         };
         let staged = stage().map_err(|error| cannot_write(path, &error))?;
-        let digits = (plan.frames - 1).to_string().len().max(6);
+        let digits = (plan.frames - 1).to_string().len().max(DIGITS);
         Ok(Self { path: path.to_owned(), staged, size: plan.size, digits, written: 0 })
     }
 
@@ -70,27 +73,25 @@ impl PngFolder {
         format!("frame-{frame:0digits$}.png", digits = self.digits)
     }
 
-    /// The frames of an earlier, longer export would otherwise pass for the end of this one.
-    fn is_stale(&self, name: &str) -> bool {
-        let number = name.strip_prefix("frame-").and_then(|rest| rest.strip_suffix(".png")).filter(|n| n.len() >= 6);
-        number.and_then(|n| n.parse().ok()).is_some_and(|frame| frame >= self.written || self.name(frame) != name)
-    }
-
     fn commit(&mut self) -> io::Result<()> {
         if !self.path.is_dir() {
             return fs::rename(self.staged.path(), &self.path);
         }
-        for name in (0..self.written).map(|frame| self.name(frame)) {
-            fs::rename(self.staged.path().join(&name), self.path.join(&name))?;
-        }
-        for entry in fs::read_dir(&self.path)? {
-            let entry = entry?;
-            if self.is_stale(&entry.file_name().to_string_lossy()) {
-                fs::remove_file(entry.path())?;
-            }
-        }
-        Ok(())
+        // The frames of an earlier, longer export would otherwise pass for the end of this one.
+        frames_in(&self.path)?.into_iter().try_for_each(fs::remove_file)?;
+        let mut names = (0..self.written).map(|frame| self.name(frame));
+        names.try_for_each(|name| fs::rename(self.staged.path().join(&name), self.path.join(&name)))
     }
+}
+
+/// The files in a folder that are named as exported frames are.
+pub(super) fn frames_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let is_frame = |path: &PathBuf| {
+        let number = path.file_name().and_then(|name| name.to_str()?.strip_prefix("frame-")?.strip_suffix(".png"));
+        number.is_some_and(|number| number.len() >= DIGITS && number.bytes().all(|byte| byte.is_ascii_digit()))
+    };
+    let paths: Vec<_> = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
+    Ok(paths.into_iter().filter(is_frame).collect())
 }
 
 impl Sink for PngFolder {

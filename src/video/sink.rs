@@ -5,6 +5,7 @@ use super::ffmpeg::Mp4;
 use super::png::{PngFolder, PngStill};
 use super::{Plan, VideoError};
 use crate::formats::output::{STANDARD_OUTPUT, cannot_write};
+use crate::text::counted;
 
 /// Takes frames in order. One that is dropped before it has finished leaves no file behind.
 pub(super) trait Sink: Send {
@@ -36,11 +37,23 @@ impl Output {
         }
     }
 
-    /// What users should know if this output cannot keep a size.
-    pub fn size_change(self, size: glam::UVec2) -> Option<String> {
-        let even = super::ffmpeg::even_size(size);
-        (self == Self::Mp4 && even != size)
-            .then(|| format!("H.264 needs even sides, so {}x{} is padded to {}x{}.", size.x, size.y, even.x, even.y))
+    /// What users should hear before an export that changes its size or replaces earlier frames.
+    pub fn side_effect(self, path: &Path, plan: &Plan) -> Option<String> {
+        let (size, even) = (plan.size, super::ffmpeg::even_size(plan.size));
+        match self {
+            Self::Mp4 if even != size => {
+                Some(format!("H.264 needs even sides, so {}x{} is padded to {}x{}.", size.x, size.y, even.x, even.y))
+            }
+            Self::PngFolder => {
+                let earlier = super::png::frames_in(path).ok().filter(|frames| !frames.is_empty())?;
+                Some(format!(
+                    "This export replaces the {} in {}.",
+                    counted(earlier.len() as u64, "frame"),
+                    path.display()
+                ))
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn open(self, path: &Path, plan: &Plan) -> Result<Box<dyn Sink>, VideoError> {

@@ -83,6 +83,7 @@ fn a_command_that_fails_leaves_every_file_as_it_was() {
         ("run net.json --input in.csv --fires ./in.csv", "an input"),
         ("run net.json --input in.csv --out net.json", "an input"),
         ("run net.json --input in.csv --fires f.csv --events ./f.csv", "two outputs"),
+        ("run net.json --input in.csv --fires - --report -", "two outputs"),
     ];
     for (words, cause) in refusals {
         assert_mentions(&folder.fails(words, 1), &[cause]);
@@ -109,4 +110,14 @@ fn an_output_is_written_through_a_link() {
     std::os::unix::fs::symlink("real.csv", folder.path("link.csv")).unwrap();
     folder.succeeds("run net.json --fires link.csv");
     assert_eq!(folder.read("real.csv"), "tick,neuron\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn dev_stdout_appends_to_a_redirected_log() {
+    let folder = Folder::with(&pair());
+    folder.write("all.log", "earlier\n");
+    let log = std::fs::File::options().append(true).open(folder.path("all.log")).unwrap();
+    crate::support::expect_status(folder.command("run net.json --fires /dev/stdout").stdout(log), 0);
+    assert_eq!(folder.read("all.log"), "earlier\ntick,neuron\n");
 }

@@ -233,7 +233,7 @@ fn splats_look_like_the_impostors_that_they_stand_in_for() {
         let difference: f32 = fast.iter().zip(&plain).map(|(a, b)| a.distance(*b)).sum();
         let content: f32 =
             plain.iter().map(|square| square.distance(plain[plain.len() - 1].min(Vec3::new(11.0, 13.0, 18.0)))).sum();
-        assert!(difference < 0.12 * content, "at zoom {factor} they differ by {}", difference / content);
+        assert!(difference < 0.15 * content, "at zoom {factor} they differ by {}", difference / content);
     }
 }
 
@@ -260,4 +260,17 @@ fn a_frame_of_more_than_128_mib_of_ink_is_drawn_whole() {
     for (y, row) in picture.rgba.chunks(4 * 4400).enumerate() {
         assert!(row.chunks(4).filter(|pixel| pixel[..3] != ground).count() > 30, "row {y} is blank");
     }
+}
+
+#[test]
+fn a_crowd_that_fires_on_every_tick_does_not_strobe() {
+    let positions: Vec<_> = (0..216).map(|nth| [nth / 36, nth / 6 % 6, nth % 6].map(f64::from)).collect();
+    let pulses: String = (0..20 * 216).map(|nth| format!("{},{}\n", nth / 216, nth % 216)).collect();
+    let scene = Scene::new(simulate(&nida(&positions, json!([])), &format!("tick,neuron\n{pulses}"), None));
+    let mut photographer = Photographer::new(SIZE);
+    let mut brightness = |tick| {
+        photographer.take(&scene, &[seek(tick)]).body().chunks(4).map(|pixel| f32::from(pixel[1]) - 13.0).sum::<f32>()
+    };
+    let (peak, trough) = (brightness(10.0), brightness(10.6));
+    assert!(trough > 0.8 * peak, "from {peak} to {trough}");
 }

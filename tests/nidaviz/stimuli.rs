@@ -10,7 +10,7 @@ fn tables_as_people_save_them_read_like_a_clean_one() {
     assert_eq!(clean.trials()[0].pulses().len(), 2);
     let utf16: Vec<u8> =
         "\u{feff}tick\tneuron\tvalue\r\n3\t0\t0.5\r\n12\t1\t-1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let saved: [&[u8]; 12] = [
+    let saved: [&[u8]; 14] = [
         b"\xef\xbb\xbftick,neuron,value\r\n3,0,0.5\r\n12,1,-1",
         b"tick,neuron,value\r3,0,0.5\r12,1,-1\r",
         b"Tick;Neuron;Value\n3;0;0,5\n;;\n12;1;-1\n",
@@ -22,6 +22,8 @@ fn tables_as_people_save_them_read_like_a_clean_one() {
         b"tick  neuron  value\n   3       0    0.5\n  12       1     -1\n",
         b"tick,neuron,value,note\n3,0,0.5,\"one, or\ntwo\"\n12,1,-1,\n",
         b"sep=;\ntick;neuron;value;\n3;0;.5;\n12;1;-1;\n",
+        b"# tick,neuron,value\ntick,neuron,value\n3,0,0.5\n12,1,-1\n",
+        b"2026 12 31, run 4\ntick,neuron,value\n3,0,0.5\n12,1,-1\n",
         &utf16,
     ];
     for file in saved {
@@ -32,7 +34,7 @@ fn tables_as_people_save_them_read_like_a_clean_one() {
 #[test]
 fn a_bad_stimulus_is_refused_with_its_line_and_cause() {
     let network = network(&risp(&[1.0, 1.0], &[], json!({})));
-    let refusals: [(&str, &[&str]); 20] = [
+    let refusals: [(&str, &[&str]); 24] = [
         ("", &["empty"]),
         ("0,0,1\n", &["header", "\"0,0,1\""]),
         ("tick,neuron,vlaue\n0,0,1\n", &["line 1", "\"vlaue\""]),
@@ -48,6 +50,10 @@ fn a_bad_stimulus_is_refused_with_its_line_and_cause() {
         ("tick,neuron\n0,9\n", &["line 2", "id 9"]),
         ("tick;neuron\n1.000;0\n", &["\"1.000\"", "thousands"]),
         ("AS 0 0 1\nJUMP 3\n", &["line 2", "\"JUMP\""]),
+        ("0,0\ntick,neuron\n1,0\n", &["line 1", "above the header"]),
+        ("tick,neuron,value,note\n0,0,1,\"first\n1,0,1,\n", &["line 2", "quote"]),
+        ("tick,neuron\n# burst,\"strong\n1,0\n", &["line 2", "quote"]),
+        ("SA 0 0 1\nRUN 5\n", &["line 1", "\"SA\""]),
         ("AS 0 0\n", &["line 1", "triples"]),
         ("AS 0 0 2\n", &["line 1", "ASV"]),
         ("RUN 5\r\nAS 0 -1 1\r\n", &["line 2", "-1"]),

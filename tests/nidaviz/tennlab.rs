@@ -80,3 +80,15 @@ fn coordinates_of_any_length_are_used_when_every_node_has_them() {
     let at = |id| layout::positions(&placed)[placed.find(NeuronId(id)).unwrap().get()].to_array();
     assert_eq!([at(0), at(1)], [[1.0, 2.0, 0.0], [3.0, 4.0, 5.0]]);
 }
+
+#[test]
+fn coordinates_never_decide_a_float_sum() {
+    // 0.1 + 0.2 + 0.3 reaches this threshold, and 0.3 + 0.2 + 0.1 does not.
+    let mut file =
+        risp(&[1.0, 1.0, 1.0, 0.1 + 0.2 + 0.3], &[(0, 3, 0.1, 1), (1, 3, 0.2, 1), (2, 3, 0.3, 1)], json!({}));
+    file["Inputs"] = json!([0, 1, 2]);
+    for node in 0..4 {
+        file["Nodes"][node]["coords"] = json!([9 - node]);
+        assert_eq!(fires(&simulate(&file, "AS 0 0 1 1 0 1 2 0 1\nRUN 2", None)), "0,0 0,1 0,2 1,3");
+    }
+}

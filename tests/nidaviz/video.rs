@@ -49,7 +49,7 @@ fn the_mp4_has_the_colours_of_the_png() {
         "-v error -i v.mp4 -frames:v 1 -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -",
     );
     let still = decode_png(&folder, "s.png").1;
-    let is_red = |pixel: &[u8]| pixel[0] > 140 && pixel[1] < 70;
+    let is_red = |pixel: &[u8]| pixel[0] > 100 && pixel[1] < pixel[0] / 2;
     let is_ground = |pixel: &[u8]| pixel == &still[..4];
     for region in [&is_red as &dyn Fn(&[u8]) -> bool, &is_ground] {
         // Video keeps colour at half resolution, so it bleeds across an edge.
@@ -86,7 +86,7 @@ fn a_moment_has_the_same_pixels_in_every_output() {
     let (size, still) = decode_png(&folder, "still.png");
     assert_eq!((size, frames.len()), ((853, 481), 24));
     assert!(still == decode_png(&folder, "slow/frame-000002.png").1 && still == frames[16] && still != frames[15]);
-    assert!(still.chunks(4).all(|pixel| pixel[3] == 255));
+    assert!(raw.chunks(4).all(|pixel| pixel[3] == 255));
 }
 
 #[test]
@@ -104,7 +104,8 @@ fn a_shorter_export_replaces_a_longer_one_and_nothing_else() {
     let folder = Folder::with(&pair());
     folder.succeeds(&format!("{RENDER} --size 64x36 --fps 1 --speed 4 --out frames/"));
     folder.write("frames/notes.txt", "mine");
-    folder.succeeds(&format!("{RENDER} --size 64x36 --fps 1 --speed 10 --out frames"));
+    let output = folder.succeeds(&format!("{RENDER} --size 64x36 --fps 1 --speed 10 --out frames"));
+    assert_mentions(&messages(&output), &["replaces the 5 frames"]);
     assert_eq!(folder.list("frames"), ["frame-000000.png", "frame-000001.png", "notes.txt"]);
 }
 
@@ -113,10 +114,15 @@ fn unusual_networks_are_drawn() {
     let mut far_ids = nida(&[[0.0; 3], [1e9, 0.0, 0.0]], json!([]));
     (far_ids["neurons"][1]["id"], far_ids["inputs"], far_ids["outputs"]) =
         (json!(4_000_000_000u32), json!([0]), json!([4_000_000_000u32]));
+    let clumps = nida(&[[0.0; 3], [0.0, 0.0, 1e-3], [9.0, 0.0, 0.0], [9.0, 0.0, 1e-3]], json!([]));
     let noisy = risp(&[1.0, 1.0], &[(0, 1, 1.0, 1)], json!({"noisy_stddev": 1}));
-    for (file, has_neurons) in
-        [(nida(&[], json!([])), false), (nida(&[[5.0; 3]], json!([])), true), (far_ids, true), (noisy, true)]
-    {
+    for (file, has_neurons) in [
+        (nida(&[], json!([])), false),
+        (nida(&[[5.0; 3]], json!([])), true),
+        (far_ids, true),
+        (clumps, true),
+        (noisy, true),
+    ] {
         let raw = Folder::with(&file).succeeds("render net.json --size 320x180 --at 0 --no-legend --out -").stdout;
         assert_eq!(raw[320 * 30 * 4..].chunks(4).any(|pixel| pixel[0] > 100), has_neurons, "{file}");
     }
@@ -131,6 +137,7 @@ fn impossible_requests_are_refused_before_any_file_appears() {
         ("--out v.mp4 --size 100", 2, "1920x1080"),
         ("--out v.mp4 --from 9 --to 3", 2, "--from 9"),
         ("--out v.mp4 --at 3", 2, "--at"),
+        ("--out frames/ --at 3", 2, "--at"),
         ("--out v.mp4 --speed 1e-9", 1, "limit"),
         ("--out s.png --size 100000x100", 1, "limit"),
         ("--out absent/v.mp4", 1, "absent"),

@@ -108,7 +108,7 @@ fn the_settings_change_the_view() {
     let slider = window.0.get_by_role_and_label(egui::Role::Slider, "Scale").rect();
     window.drag(slider.center(), slider.left_center());
     let view = window.scene().view();
-    assert_eq!((view.visibility, view.palette, view.scale), (Visibility::Invisible, PaletteName::Print, 0.05));
+    assert_eq!((view.visibility, view.palette, view.scale), (Visibility::Invisible, PaletteName::Print, 0.01));
     assert!(!(view.visible_upon_activity || view.charge_points || view.labels || view.legend));
 }
 
@@ -122,6 +122,10 @@ fn dragging_orbits_and_fit_brings_the_network_back() {
     window.0.event(egui::Event::Zoom(5.0));
     window.settle();
     assert!(window.scene().view().camera.distance < before.distance / 4.0);
+    window.click("Reset angle");
+    assert_eq!(window.scene().view().camera, before);
+    window.0.hover_at(middle);
+    window.0.event(egui::Event::Zoom(5.0));
     window.click("Fit to view");
     assert!(window.scene().view().camera.distance > before.distance / 2.0);
 }
@@ -138,7 +142,7 @@ fn hovering_and_clicking_show_details() {
     window.drag(window.place_of(hidden), window.place_of(hidden));
     assert_eq!(window.scene().selection(), Some(hidden));
     window.0.get_by_label("0 in, 1 out");
-    window.click("Trace tick 1");
+    window.click("Trace fire at 1");
     assert_eq!(window.scene().trace().unwrap().request.fire.to_string(), "1@1");
 }
 
@@ -166,6 +170,8 @@ fn opening_another_network_during_play_leaves_nothing_stale() {
     let scene = window.scene();
     assert_eq!((scene.network().name(), scene.selection(), scene.trace().is_some()), ("XOR", None, false));
     assert!(scene.playback().time() < 2.0);
+    ["Examples", "Back to test"].into_iter().for_each(|label| window.click(label));
+    assert_eq!(window.scene().network().name(), "test");
 }
 
 #[test]
@@ -174,7 +180,7 @@ fn every_panel_works_on_an_empty_network() {
     ["Play", "Step", "Fit to view", "Ghost"].into_iter().for_each(|label| window.click(label));
     let track = window.0.get_by_label("Timeline").rect();
     window.drag(track.center(), track.right_bottom());
-    window.click("Export video…");
+    window.click("Export…");
     window.0.get_by_label_contains("no frame to draw");
     assert_eq!(window.scene().playback().time(), 0.0);
 }
@@ -183,7 +189,7 @@ fn every_panel_works_on_an_empty_network() {
 fn the_export_dialog_writes_frames_in_the_background() {
     let (folder, mut window) =
         (Folder::with(&pair()), Window::open(Scene::new(simulate(&pair(), "tick,neuron\n0,0", Some(1)))));
-    ["Export video…", "720p", "30 fps"].into_iter().for_each(|label| window.click(label));
+    ["Export…", "720p", "30 fps"].into_iter().for_each(|label| window.click(label));
     window.0.get_by_role_and_label(egui::Role::TextInput, "File").focus();
     window.0.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
     window.0.event(egui::Event::Text(format!("{}/", folder.path("my frames").display())));

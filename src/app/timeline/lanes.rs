@@ -6,7 +6,7 @@ use super::axis::Axis;
 use super::paint_name;
 use crate::app::details::SelectionFacts;
 use crate::figure::colour;
-use crate::network::{NeuronIndex, Tick};
+use crate::network::NeuronIndex;
 use crate::scene::Scene;
 use crate::sim::Fire;
 
@@ -119,16 +119,14 @@ impl<'a> Lanes<'a> {
         }
     }
 
-    fn shown_tick(&self, fire: Fire) -> Tick {
-        fire.tick + self.scene.network().rules().report_lag()
-    }
-
     fn x(&self, fire: Fire) -> f32 {
-        self.axis.x(self.shown_tick(fire).into())
+        self.axis.x(fire.shown_tick(self.scene.network()).into())
     }
 
     fn fires_between(&self, band: &Band<'a>, left: f32, right: f32) -> &'a [Fire] {
-        let before = |x| band.fires.partition_point(|&fire| f64::from(self.shown_tick(fire)) < self.axis.tick_at(x));
+        let before = |x| {
+            band.fires.partition_point(|&fire| f64::from(fire.shown_tick(self.scene.network())) < self.axis.tick_at(x))
+        };
         &band.fires[before(left)..before(right).max(before(left))]
     }
 }

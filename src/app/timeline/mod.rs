@@ -9,10 +9,9 @@ use self::axis::Axis;
 use self::lanes::Lanes;
 use super::details::{SelectionFacts, neuron_name};
 use super::style::tooltip;
-use crate::analysis::FireName;
 use crate::figure::colour;
 use crate::network::Tick;
-use crate::scene::{Command, Scene, TraceRequest};
+use crate::scene::{Command, Scene};
 
 const NAMES_WIDTH: f32 = 92.0;
 const RULER_HEIGHT: f32 = 18.0;
@@ -43,12 +42,7 @@ impl Timeline {
 
         let hovered = response.hover_pos().filter(|_| !response.dragged()).and_then(|pointer| lanes.fire_at(pointer));
         match (hovered, response.interact_pointer_pos()) {
-            (Some(fire), _) if response.clicked() => {
-                let fire = FireName::of(fire, scene.network());
-                commands.push(Command::Trace(
-                    scene.trace().map_or(TraceRequest::new(fire), |trace| TraceRequest { fire, ..trace.request }),
-                ));
-            }
+            (Some(fire), _) if response.clicked() => commands.push(Command::Trace(scene.request_for(fire))),
             (None, Some(pointer)) if !response.drag_stopped() => {
                 commands.extend([
                     Command::Pause,
@@ -73,11 +67,10 @@ impl Timeline {
         paint_name(ui, track.left(), activity.center().y, "all fires");
         lanes.paint(ui, &painter, hovered);
         paint_playhead(&painter, below, axis.x(scene.playback().time()), ui.visuals().strong_text_color());
-        if let Some(fire) = hovered {
+        if let Some(fire) = hovered.filter(|&fire| scene.trace().is_none_or(|trace| trace.fire != fire)) {
             ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
             tooltip(&response, |ui| {
-                let (name, tick) =
-                    (neuron_name(scene.network(), fire.neuron), FireName::of(fire, scene.network()).tick);
+                let (name, tick) = (neuron_name(scene.network(), fire.neuron), fire.shown_tick(scene.network()));
                 ui.label(format!("Neuron {name} fires at tick {tick}"));
                 ui.weak("Click to see why");
             });

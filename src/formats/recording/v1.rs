@@ -68,12 +68,18 @@ struct Trial {
     ticks: u32,
     /// An index into `ENDINGS`.
     ending: u8,
-    /// Each tick with fires, and their ascending places in `neurons` as differences from the one before.
-    fires: Vec<(u32, Vec<u32>)>,
+    /// For each tick with fires: the ticks since the one before (or since 0), and the number of fires.
+    rows: Vec<(u32, u32)>,
+    /// The ascending places in `neurons` of each row's fires, as differences from the one before.
+    fires: Vec<u32>,
 }
 
 const ENDINGS: [sim::Ending; 4] =
     [sim::Ending::AsStated, sim::Ending::Quiet, sim::Ending::StillActive, sim::Ending::LogFull];
+
+fn differences(ascending: impl Iterator<Item = u32>) -> impl Iterator<Item = u32> {
+    ascending.scan(0, |last, next| Some(next - std::mem::replace(last, next)))
+}
 
 impl From<&Run> for Recording {
     fn from(run: &Run) -> Self {
@@ -88,14 +94,17 @@ impl From<&Run> for Recording {
             leaky: n.leaky,
             name: n.name.clone(),
         };
-        let steps =
-            |fired: &[NeuronIndex]| fired.iter().scan(0, |last, n| Some(n.0 - std::mem::replace(last, n.0))).collect();
         let trial = |trial: &sim::Trial| Trial {
             stated_ticks: trial.stimulus.ticks(),
             pulses: trial.stimulus.pulses().iter().map(|p| (p.tick, id(p.neuron), p.value)).collect(),
             ticks: trial.ticks,
             ending: ENDINGS.iter().take_while(|&&ending| ending != trial.ending).count() as u8,
-            fires: trial.log.ticks().map(|(tick, fired)| (tick, steps(fired))).collect(),
+            rows: Iterator::zip(
+                differences(trial.log.ticks().map(|row| row.0)),
+                trial.log.ticks().map(|row| row.1.len() as u32),
+            )
+            .collect(),
+            fires: trial.log.ticks().flat_map(|(_, fired)| differences(fired.iter().map(|neuron| neuron.0))).collect(),
         };
         Self {
             name: network.name().to_owned(),
@@ -164,17 +173,20 @@ impl Trial {
         let ending = *ENDINGS.get(usize::from(self.ending)).ok_or("a trial has no known ending")?;
         let pulse = |(tick, id, value): (u32, u32, f64)| Pulse::new(network, tick.into(), NeuronId(id), value);
         let pulses = self.pulses.into_iter().map(pulse).collect::<Result<_, _>>()?;
-        let in_order = self.fires.is_sorted_by(|a, b| a.0 < b.0);
-        if self.ticks > MAX_TICKS || !in_order || self.fires.last().is_some_and(|last| last.0 >= self.ticks) {
+        let last_tick: u64 = self.rows.iter().map(|row| u64::from(row.0)).sum();
+        let in_order = self.rows.iter().skip(1).all(|row| row.0 > 0);
+        if self.ticks > MAX_TICKS || !in_order || (!self.rows.is_empty() && last_tick >= self.ticks.into()) {
             return Err("its ticks are out of order".into());
         }
-        let mut log = Log::default();
-        for (tick, steps) in self.fires {
-            let places = steps.into_iter().scan(0, |place, step| {
-                *place += step as usize;
-                Some(stored_order.get(*place).copied())
-            });
-            let mut fired: Vec<_> = places.collect::<Option<_>>().ok_or("a fire has no neuron")?;
+        let (mut log, mut tick, mut steps) = (Log::default(), 0, self.fires.into_iter());
+        for (ticks_later, count) in self.rows {
+            tick += ticks_later;
+            let mut place = 0;
+            let next_neuron = |_| {
+                place += steps.next()? as usize;
+                stored_order.get(place).copied()
+            };
+            let mut fired: Vec<_> = (0..count).map(next_neuron).collect::<Option<_>>().ok_or("a fire has no neuron")?;
             fired.sort_unstable();
             fired.dedup();
             log.push(tick, &fired);
