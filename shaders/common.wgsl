@@ -170,21 +170,23 @@ fn synapse_curve(synapse: Synapse) -> Curve {
     let d = view_position(synapse.destination);
     let side = cross(d - a, a + d);
     let bow = side * (bend_of(synapse) * distance(a, d) * (4.0 / 3.0) * inverseSqrt(max(dot(side, side), 1e-30)));
-    let handle = select(0.0, bend_of(synapse) * frame.neuron_radius * (4.0 / 3.0), synapse.source == synapse.destination);
+    let is_loop = synapse.source == synapse.destination;
+    let handle = select(0.0, bend_of(synapse) * frame.neuron_radius * (4.0 / 3.0), is_loop);
     let b = mix(a, d, 1.0 / 3.0) + bow + vec3f(-0.9, 1.0, 0.0) * handle;
     let c = mix(a, d, 2.0 / 3.0) + bow + vec3f(0.9, 1.0, 0.0) * handle;
 
     let radius = glyph_radius(synapse.look & EMPHASIS_MASK, 0.5 * (a.z + d.z));
     // A loop slows as it leaves its neuron, so it takes longer to cover a radius.
-    let per_radius = radius / max(3.0 * distance(a, b), 1e-12) * select(1.0, 1.2, handle > 0.0);
+    let per_radius = radius / max(3.0 * distance(a, b), 1e-12) * select(1.0, 1.2, is_loop);
     let start = min(per_radius, 0.3);
-    let neck = max(1.0 - start - CONE_LENGTH * per_radius * select(1.0, 1.35, handle > 0.0), 0.5);
+    let neck = max(1.0 - start - CONE_LENGTH * per_radius * select(1.0, 1.35, is_loop), 0.5);
     return Curve(a, b, c, d, radius, start, neck, 1.0 - start);
 }
 
 fn curve_at(curve: Curve, along: f32) -> vec3f {
     let left = 1.0 - along;
-    return left * left * (left * curve.a + 3.0 * along * curve.b) + along * along * (3.0 * left * curve.c + along * curve.d);
+    return left * left * (left * curve.a + 3.0 * along * curve.b)
+        + along * along * (3.0 * left * curve.c + along * curve.d);
 }
 
 // The share of a synapse, and of its charge points, that impostors draw. Splats draw the rest.
@@ -267,7 +269,8 @@ fn charge_point(synapse: Synapse, curve: Curve, sent: u32, emphasis: u32) -> Cha
     let radius = select(min(frame.charge_radius, largest), 0.38 * curve.radius, on_path);
     let in_flight = (flown >= 0.0) & (flown < 1.0) & (frame.tick < frame.end_tick) & (position.z > frame.near);
     let eased = smoothstep(-0.03, 0.03, flown) * (1.0 - smoothstep(0.96, 1.0, flown));
-    let strength = select(frame.charge_gain * event_strength(emphasis) * sqrt(clarity(position.z)), path_glyph_opacity(), on_path);
+    let in_crowd = frame.charge_gain * event_strength(emphasis) * sqrt(clarity(position.z));
+    let strength = select(in_crowd, path_glyph_opacity(), on_path);
     let opacity = select(0.0, eased * strength * near_fade(position.z), in_flight);
     return ChargePoint(position, radius * frame.focal_px / position.z, opacity);
 }

@@ -9,8 +9,9 @@ fn ink_vertex(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
 fn ink_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let at = vec2i(position.xy) - frame.ink_origin;
     let first = u32(at.y * frame.ink_size.x + at.x) * INKS;
-    let depths = vec3f(vec3u(ink[first + EXCITATORY_INK], ink[first + INHIBITORY_INK], ink[first + ACTIVE_INK])) / INK_UNIT;
+    let units = vec3u(ink[first + EXCITATORY_INK], ink[first + INHIBITORY_INK], ink[first + ACTIVE_INK]);
+    let depths = vec3f(units) / INK_UNIT;
     let total = depths.x + depths.y + depths.z;
-    let mean = (depths.x * frame.excitatory.rgb + depths.y * frame.inhibitory.rgb + depths.z * frame.excited.rgb) / max(total, 1e-9);
+    let mean = mat3x3f(frame.excitatory.rgb, frame.inhibitory.rgb, frame.excited.rgb) * depths / max(total, 1e-9);
     return vec4f(mix(mean, frame.ground.rgb, exp(-total)), 1.0);
 }

@@ -13,7 +13,8 @@ struct Line {
 
 fn direction_on_screen(curve: Curve, along: f32, at: vec3f) -> vec2f {
     let left = 1.0 - along;
-    let tangent = left * left * (curve.b - curve.a) + 2.0 * left * along * (curve.c - curve.b) + along * along * (curve.d - curve.c);
+    let tangent = left * left * (curve.b - curve.a) + 2.0 * left * along * (curve.c - curve.b)
+        + along * along * (curve.d - curve.c);
     return unit_or_right((tangent.xy * at.z - at.xy * tangent.z) * vec2f(1.0, -1.0));
 }
 

@@ -22,9 +22,12 @@ fn sphere(index: u32, vertex: u32, only_solid: bool) -> Sphere {
     let fired = f32(frame.reveals) * eased_in(age_of(neuron.first_fire) - f32(frame.report_lag));
     let state = mix(max(opacity_of(emphasis), reached * frame.ghost_opacity), 1.0, fired);
     let on_path = emphasis == BOLD_PATH;
-    let gain = select(mix(frame.neuron_gain, 1.0, select(0.0, 0.4, (neuron.flags & (IS_INPUT | IS_OUTPUT)) != 0u)), sqrt(path_glyph_opacity()), on_path);
-    let true_px = glyph_radius(emphasis, centre.z) * select(1.0, 0.75, on_path && frame.neuron_radius < glyph_radius(emphasis, centre.z))
-        * (1.0 + 0.25 * fire) * frame.focal_px / centre.z;
+    let is_input = (neuron.flags & IS_INPUT) != 0u;
+    let is_output = (neuron.flags & IS_OUTPUT) != 0u;
+    let in_crowd = mix(frame.neuron_gain, 1.0, select(0.0, 0.4, is_input | is_output));
+    let gain = select(in_crowd, sqrt(path_glyph_opacity()), on_path);
+    let radius = max(frame.neuron_radius, 0.75 * glyph_radius(emphasis, centre.z)) * (1.0 + 0.25 * fire);
+    let true_px = radius * frame.focal_px / centre.z;
     let radius_px = max(true_px, SMALLEST_PX);
     let present = near_fade(centre.z) * (true_px * true_px) / (radius_px * radius_px);
     let opacity = max(select(state, 1.0, on_path) * gain, fire * sqrt(gain)) * present;
@@ -33,18 +36,18 @@ fn sphere(index: u32, vertex: u32, only_solid: bool) -> Sphere {
     let margin = 1.0 + 1.0 / radius_px;
     let halo = select(margin, max(margin, mix(1.5, 2.5, smoothstep(2.0, 10.0, radius_px))), fire + pulse > 0.0);
     let reach = select(halo, 1.0, only_solid);
-    let is_input = (neuron.flags & IS_INPUT) != 0u;
-    let is_output = (neuron.flags & IS_OUTPUT) != 0u;
     let left = select(select(frame.hidden.rgb, frame.output.rgb, is_output), frame.input.rgb, is_input);
     let right = select(left, frame.output.rgb, is_output);
 
     let offset = corner_of(vertex) * reach;
-    let shown = index < frame.neuron_count && centre.z > frame.near && select(opacity + pulse > 0.0, opacity > 0.98, only_solid);
+    let is_for_this_pass = select(opacity + pulse > 0.0, opacity > 0.98, only_solid);
+    let shown = index < frame.neuron_count && centre.z > frame.near && is_for_this_pass;
     // The solid middle is a hair nearer, so that no rounding lets the second pass paint over it.
     let depth = centre.z * select(1.0, 0.9999, only_solid);
     let clip = select(NOWHERE, to_clip(to_pixel(centre) + offset * radius_px, depth), shown);
     let clear = clarity_with(emphasis, centre.z);
-    return Sphere(clip, offset, vec4f(left, opacity), vec4f(right, clear), vec4f(radius_px, fire * present, pulse, halo));
+    let effects = vec4f(radius_px, fire * present, pulse, halo);
+    return Sphere(clip, offset, vec4f(left, opacity), vec4f(right, clear), effects);
 }
 
 @vertex
@@ -83,7 +86,8 @@ fn shade(in: Sphere) -> vec4f {
     // A ghost is glass: unshaded, clear in the middle and denser at the rim.
     let solidity = smoothstep(0.0, 0.8, opacity);
     let resting = mix(base, lit, max(solidity, 0.5));
-    let colour = mix(frame.ground.rgb, mix(resting, hot, fire * (2.0 - fire) * (1.0 - 0.6 * f32(frame.light_ground))), mix(clear, 1.0, max(0.2, fire)));
+    let glowing = mix(resting, hot, fire * (2.0 - fire) * (1.0 - 0.6 * f32(frame.light_ground)));
+    let colour = mix(frame.ground.rgb, glowing, mix(clear, 1.0, max(0.2, fire)));
     let alpha = coverage((1.0 - off_centre) * radius_px) * min(opacity * mix(0.7 + 2.2 * rim, 1.0, solidity), 1.0);
 
     let fading = clamp((in.radius_fire_pulse_reach.w - off_centre) / (in.radius_fire_pulse_reach.w - 1.0), 0.0, 1.0);

@@ -50,7 +50,8 @@ fn play_volleys(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workg
     let emphasis = volley.count_and_emphasis & EMPHASIS_MASK;
     if volley.slot != NOTHING {
         let is_fire = (volley.slot & 1u) == 0u;
-        light(volley.slot, event_strength(emphasis) * glow_at(age_of(volley.tick + select(0u, frame.report_lag, is_fire))));
+        let shown_tick = volley.tick + select(0u, frame.report_lag, is_fire);
+        light(volley.slot, event_strength(emphasis) * glow_at(age_of(shown_tick)));
     }
     let end = volley.first_synapse + (volley.count_and_emphasis >> 2u);
     for (var index = volley.first_synapse; index < end; index++) {

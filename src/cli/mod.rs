@@ -83,7 +83,7 @@ fn write_report(path: Option<&Path>, report: &serde_json::Value) -> anyhow::Resu
 fn open_gpu() -> anyhow::Result<crate::render::Gpu> {
     let gpu = crate::render::Gpu::new()?;
     if gpu.is_software() {
-        tell(format_args!("Drawing in software on {}, since no GPU driver was found.", gpu.name()));
+        tell(format_args!("Drawing in software, on {}; a GPU would be much faster.", gpu.name()));
     }
     Ok(gpu)
 }

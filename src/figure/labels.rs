@@ -63,18 +63,26 @@ fn clear_side(scene: &Scene, projection: &Projection, neuron: NeuronIndex, pixel
     let usual = match network.role(neuron) {
         role if role.output => Vec2::X,
         role if role.input => Vec2::NEG_X,
-        _ => Vec2::Y,
+        _ => Vec2::NEG_Y,
     };
     if network.neurons().len() + network.synapses().len() > MOST_AVOIDED {
         return usual;
     }
     let away_from = |other| projection.pixel(projection.view(scene.geometry().position(other))).map(|at| pixel - at);
-    let joined = network.synapses().iter().filter(|synapse| (synapse.source == neuron) != (synapse.target == neuron));
+    let stands_out = |index: usize| scene.trace().is_none_or(|trace| trace.synapses[index] == Emphasis::Bold);
+    let shown = network.synapses().iter().enumerate().filter(|&(index, _)| stands_out(index)).map(|(_, s)| s);
+    let joined = shown.filter(|synapse| (synapse.source == neuron) != (synapse.target == neuron));
     let partners = joined.filter_map(|s| away_from(if s.source == neuron { s.target } else { s.source }));
     let from_synapses = partners.map(Vec2::normalize_or_zero).sum::<Vec2>().clamp_length_max(1.0);
     let closeness = |away: Vec2| (1.0 - away.length() / (4.0 * radius + 20.0)).max(0.0);
-    let from_neurons: Vec2 =
-        network.neuron_indices().filter_map(away_from).map(|away| away.normalize_or_zero() * closeness(away)).sum();
+    let is_in_the_way =
+        |other: &NeuronIndex| scene.trace().is_none_or(|trace| trace.neurons[other.get()] == Emphasis::Bold);
+    let from_neurons: Vec2 = network
+        .neuron_indices()
+        .filter(is_in_the_way)
+        .filter_map(away_from)
+        .map(|away| away.normalize_or_zero() * closeness(away))
+        .sum();
     (0.6 * usual + from_synapses + 5.0 * from_neurons).normalize_or(usual)
 }
 

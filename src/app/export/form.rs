@@ -56,7 +56,7 @@ impl Form {
             let name = ui.weak("File");
             ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY)).labelled_by(name.id)
         });
-        ui.weak("NAME.mp4, FOLDER/ for PNG frames, or NAME.png for this moment");
+        ui.weak("NAME.mp4, NAME.png for a still, or FOLDER/ for frames");
         self.size = choice(ui, self.size, &SIZES).unwrap_or(self.size);
         let is_still = Output::of(self.path.trim().as_ref()) == Some(Output::PngStill);
         ui.add_enabled_ui(!is_still, |ui| self.show_timing(ui, scene));
