@@ -31,13 +31,16 @@ impl<'a> Table<'a> {
             *end += line.len();
             Some((line, *end))
         });
+        // Splitting a line into cells builds a CSV reader, which is too slow to do for every line.
+        let mentions_all = |&(line, _): &(&str, usize)| required.iter().all(|name| line.to_lowercase().contains(name));
+        let candidates: Vec<_> = lines.clone().filter(mentions_all).collect();
         // Spaces come last, since a title such as "pulses by tick and neuron" has the names too.
         for delimiter in DELIMITERS {
             let is_header = |&(line, _): &(&str, usize)| {
                 let header = names(line, delimiter);
                 required.iter().all(|name| header.iter().any(|cell| cell == name))
             };
-            let headers = lines.clone().filter(is_header);
+            let headers = candidates.iter().copied().filter(is_header);
             let Some((line, body_start)) = headers.min_by_key(|(line, _)| line.starts_with('#')) else { continue };
             let mut above = lines.clone().take_while(|&(_, end)| end < body_start);
             if let Some((_, end)) = above.find(|(line, _)| is_data(line, delimiter, N)) {
