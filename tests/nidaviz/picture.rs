@@ -1,4 +1,4 @@
-//! What frames show, checked by where things are and what colour they have, so that any adapter passes.
+//! What frames show, checked by where things are and what colour they have, and not against one adapter's pixels.
 
 use glam::{UVec2, UVec3, Vec2, Vec3};
 use nidaviz::network::{SynapseIndex, random};
