@@ -73,7 +73,6 @@ struct Synapse {
 
 const EMPHASIS_MASK: u32 = 3u;
 const BOLD_PATH: u32 = 2u;
-const UNTRACED: u32 = 3u;
 const IS_INPUT: u32 = 4u;
 const IS_OUTPUT: u32 = 8u;
 const IS_INHIBITORY: u32 = 4u;

@@ -114,14 +114,15 @@ impl<'a> EventGraph<'a> {
         }
     }
 
-    fn edges_into(&self, node: Node, causes: Causes) -> impl Iterator<Item = (SynapseIndex, Node)> {
+    /// The fires whose charge caused a fire.
+    fn senders(&self, node: Node, causes: Causes) -> impl Iterator<Item = Node> {
         let (first_tick, last_tick) = self.counted_ticks(node, causes).into_inner();
-        let synapses = self.incoming.of(node.neuron.get()).iter().map(|&index| (index, self.network.synapse(index)));
-        synapses.filter(move |(_, synapse)| causes.admits(synapse.weight)).flat_map(move |(index, synapse)| {
+        let synapses = self.incoming.of(node.neuron.get()).iter().map(|&index| self.network.synapse(index));
+        synapses.filter(move |synapse| causes.admits(synapse.weight)).flat_map(move |synapse| {
             let sent = self.fire_ticks.of(synapse.source.get());
             let first = sent.partition_point(|&tick| tick + synapse.delay < first_tick);
             let counted = (first..sent.len()).take_while(move |&nth| sent[nth] + synapse.delay <= last_tick);
-            counted.map(move |nth| (index, self.nth_fire(synapse.source, nth)))
+            counted.map(move |nth| self.nth_fire(synapse.source, nth))
         })
     }
 
@@ -161,7 +162,7 @@ impl<'a> IntoNeighbors for Walk<'a> {
         if self.forward {
             Box::new(self.graph.edges_from(node, self.causes).map(|edge| edge.1))
         } else {
-            Box::new(self.graph.edges_into(node, self.causes).map(|edge| edge.1))
+            Box::new(self.graph.senders(node, self.causes))
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::scene::PaletteName;
 
 /// Light panels go round a white picture, and dark ones round a dark one.
 pub(super) fn follow_palette(context: &Context, palette: PaletteName) {
-    let theme = if palette.colours().is_light() { Theme::Light } else { Theme::Dark };
+    let theme = crate::figure::theme(palette);
     let id = egui::Id::unique("styled for");
     if context.data(|data| data.get_temp(id)) != Some(theme) {
         context.data_mut(|data| data.insert_temp(id, theme));

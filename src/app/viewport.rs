@@ -156,7 +156,7 @@ fn outline(painter: &Painter, picture: Rect, scene: &Scene, element: Element, st
     match element {
         Element::Neuron(neuron) => {
             let centre = projection.view(scene.geometry().position(neuron));
-            let radius = 1.25 * scene.neuron_radius() * projection.focal_px / centre.z + 3.0;
+            let radius = projection.size_at(1.25 * scene.neuron_radius(), centre.z) + 3.0;
             painter.extend(on_screen(centre).map(|centre| egui::Shape::circle_stroke(centre, radius, stroke)));
         }
         Element::Synapse(index) => {

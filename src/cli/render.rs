@@ -1,4 +1,3 @@
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -76,11 +75,11 @@ pub fn execute(args: Args) -> anyhow::Result<()> {
     let file = (output != Output::PngFolder).then_some(args.out.as_path());
     let mut scene = Scene::new(open(&request, &[file, args.report.as_deref()])?.run);
     args.look.apply(&mut scene)?;
+    let plan = args.plan(&scene, output)?;
     scene.apply(Command::Orbit { yaw: args.yaw as f32, pitch: args.pitch as f32, roll: 0.0 })?;
-    scene.apply(Command::Fit { aspect: args.size.x as f32 / args.size.y as f32, for_orbit: args.orbit != 0.0 })?;
+    scene.apply(plan.fit())?;
     scene.apply(Command::Zoom { factor: args.zoom as f32, about: scene.view().camera.target })?;
 
-    let plan = args.plan(&scene, output)?;
     let gpu = open_gpu()?;
     let began = Instant::now();
     export(&gpu, &scene, &plan, output, &args.out)?;
@@ -122,10 +121,7 @@ pub fn export(gpu: &Gpu, scene: &Scene, plan: &Plan, output: Output, path: &Path
     output.side_effect(path, plan).into_iter().for_each(tell);
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} frames, {eta} left")?;
     let bar = ProgressBar::new(plan.frames.into()).with_style(style);
-    let outcome = video::export(gpu, scene, plan, (output, path), |drawn| {
-        bar.set_position(drawn.into());
-        if INTERRUPTED.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
+    let outcome = video::export(gpu, scene, plan, (output, path), &INTERRUPTED, |drawn| bar.set_position(drawn.into()));
     bar.finish_and_clear();
     outcome?;
     let place = if output == Output::Raw { "standard output".into() } else { path.display().to_string() };

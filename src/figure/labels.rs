@@ -31,7 +31,7 @@ pub(super) fn paint(painter: &Painter, picture: Rect, scene: &Scene, mut taken: 
         job.wrap = TextWrapping::truncate_at_width(150.0);
         let galley = painter.layout_job(job);
 
-        let radius = scene.neuron_radius() * projection.focal_px / centre.z;
+        let radius = projection.size_at(scene.neuron_radius(), centre.z);
         let (side, half_size) =
             (clear_side(scene, &projection, neuron, pixel, radius), Vec2::new(galley.size().x, galley.size().y) / 2.0);
         let offset =

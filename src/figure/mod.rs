@@ -4,10 +4,10 @@ mod caption;
 mod labels;
 mod legend;
 
-use egui::{Color32, Painter, Pos2, Rect};
+use egui::{Color32, Painter, Pos2, Rect, Theme};
 use glam::Vec2;
 
-use crate::scene::{Colour, Projection, Scene};
+use crate::scene::{Colour, PaletteName, Projection, Scene};
 
 /// The space between the overlay and the edge of the picture, in points.
 const MARGIN: f32 = 18.0;
@@ -24,6 +24,10 @@ pub fn paint_overlay(painter: &Painter, picture: Rect, scene: &Scene) {
 
 pub fn colour([red, green, blue]: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
+}
+
+pub fn theme(palette: PaletteName) -> Theme {
+    if palette.colours().is_light() { Theme::Light } else { Theme::Dark }
 }
 
 /// A scene's camera over a picture, with its pixels in egui's points.

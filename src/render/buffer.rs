@@ -22,13 +22,7 @@ impl Storage {
     /// Growing loses the contents.
     pub fn reserve(&mut self, gpu: &Gpu, bytes: u64) -> Result<(), RenderError> {
         let limit = gpu.largest_buffer();
-        if bytes > limit {
-            return Err(RenderError::BufferLimit {
-                what: self.what,
-                needed_mib: bytes.div_ceil(1 << 20),
-                limit_mib: limit >> 20,
-            });
-        }
+        RenderError::check_buffer(self.what, bytes, limit)?;
         if bytes > self.buffer.size() {
             self.buffer =
                 create(gpu, self.what, bytes.max(self.buffer.size() * 3 / 2).next_multiple_of(SMALLEST).min(limit));

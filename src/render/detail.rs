@@ -24,6 +24,7 @@ pub enum DetailMode {
 }
 
 pub(super) struct Detail {
+    pub widest_px_at_depth_1: f32,
     /// Synapses whose middles are nearer than this are impostors alone.
     pub bold_near: f32,
     /// Those beyond this are splats alone.
@@ -36,7 +37,8 @@ pub(super) struct Detail {
 
 impl Detail {
     pub fn new(scene: &Scene, projection: &Projection, mode: DetailMode) -> Self {
-        let depth_for = |width_px| scene.geometry().widest() * scene.neuron_radius() * projection.focal_px / width_px;
+        let widest_px_at_depth_1 = projection.size_at(scene.geometry().widest() * scene.neuron_radius(), 1.0);
+        let depth_for = |width_px| widest_px_at_depth_1 / width_px;
         let (bold_near, bold_far) = match mode {
             DetailMode::Impostors => EVERY_DEPTH,
             DetailMode::BySize if scene.network().synapses().len() <= FEW_SYNAPSES => EVERY_DEPTH,
@@ -47,7 +49,13 @@ impl Detail {
         let lines_per_pixel = scene.geometry().synapse_length / (scene.geometry().outline_area() * px_per_unit);
         let spacing = lines_per_pixel / DOTS_PER_PIXEL;
         let dot_spacing_px = if spacing < 1.0 { 0.0 } else { spacing.min(WIDEST_DOT_SPACING_PX) };
-        Self { bold_near, bold_far, dot_spacing_px, ink_area: ink_area(scene, projection, bold_near) }
+        Self {
+            widest_px_at_depth_1,
+            bold_near,
+            bold_far,
+            dot_spacing_px,
+            ink_area: ink_area(scene, projection, bold_near),
+        }
     }
 }
 

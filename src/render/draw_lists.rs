@@ -65,18 +65,17 @@ impl DrawLists {
         let mut has_bold = vec![false; geometry.clusters.len()];
         for (nth, cluster) in geometry.clusters.iter().enumerate() {
             let centre = projection.view(cluster.centre);
-            let members = network.neuron_indices().skip(nth * CLUSTER_NEURONS).take(CLUSTER_NEURONS);
             if !projection.may_see(centre, cluster.radius + cluster.reach + glyph_reach) {
                 continue;
             }
             has_bold[nth] = centre.z - cluster.radius - cluster.reach / 2.0 < detail.bold_far;
             if has_bold[nth] || network.neurons().len() <= FEW_NEURONS {
-                members.clone().for_each(|neuron| neurons.push(depth(neuron), neuron.get(), 0));
+                cluster.neurons().for_each(|neuron| neurons.push(depth(neuron), neuron.get(), 0));
             } else {
                 clusters.push(centre.z, nth * CLUSTER_NEURONS, 0);
             }
             if has_bold[nth] {
-                let outgoing = members.flat_map(|neuron| network.outgoing_range(neuron));
+                let outgoing = cluster.neurons().flat_map(|neuron| network.outgoing_range(neuron));
                 let by_size =
                     outgoing.filter(|&at| is_near(scene, detail, depth, at) && !path.is_always_impostor(scene, at));
                 bold.extend(by_size.map(|at| SynapseIndex(at as u32)));
@@ -143,7 +142,7 @@ fn lines_and_cones(
         // A bold path goes over everything else.
         let on_path = scene.trace().is_some_and(|trace| trace.synapses[index.get()] == Emphasis::Bold);
         let lift = if on_path { 1000.0 } else { 0.0 };
-        let bow_px = middle.distance(start.midpoint(end)) * projection.focal_px / middle.z.max(projection.near);
+        let bow_px = projection.size_at(middle.distance(start.midpoint(end)), middle.z.max(projection.near));
         let per_root_pixel = if start == end { 4.0 } else { 2.0 };
         let mut pieces = ((per_root_pixel * bow_px.sqrt()) as u32).clamp(1, 48);
         if start.z.min(end.z) < 4.0 * projection.near {

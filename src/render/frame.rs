@@ -125,7 +125,7 @@ impl Frame {
             light_ground: palette.is_light().into(),
             dot_spacing_px: detail.dot_spacing_px,
             peak_glow: if scene.trace().is_some() { 1.0 } else { activity.peak_glow },
-            widest_px_at_depth_1: geometry.widest() * scene.neuron_radius() * projection.focal_px,
+            widest_px_at_depth_1: detail.widest_px_at_depth_1,
             padding: 0,
         }
     }

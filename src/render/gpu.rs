@@ -15,6 +15,15 @@ pub enum RenderError {
     Device(String),
 }
 
+impl RenderError {
+    pub(crate) fn check_buffer(what: &'static str, bytes: u64, limit: u64) -> Result<(), Self> {
+        if bytes > limit {
+            return Err(Self::BufferLimit { what, needed_mib: bytes.div_ceil(1 << 20), limit_mib: limit >> 20 });
+        }
+        Ok(())
+    }
+}
+
 /// A graphics device. Clones share it.
 #[derive(Clone)]
 pub struct Gpu {

@@ -116,6 +116,11 @@ impl Projection {
         (view.z >= self.near).then(|| self.size_px / 2.0 + Vec2::new(view.x, -view.y) * self.focal_px / view.z)
     }
 
+    /// The pixels that a length covers at a depth.
+    pub fn size_at(&self, length: f32, depth: f32) -> f32 {
+        length * self.focal_px / depth
+    }
+
     pub fn world_at(&self, pixel: Vec2, depth: f32) -> Vec3 {
         let across = (pixel - self.size_px / 2.0) * depth / self.focal_px;
         self.view_from_world.inverse().transform_point3(Vec3::new(across.x, -across.y, depth))

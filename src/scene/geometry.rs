@@ -21,10 +21,18 @@ const SPACING_SAMPLES: usize = 128;
 /// A sphere round some neurons.
 #[derive(Clone, Copy, Debug)]
 pub struct Cluster {
+    first: u32,
+    end: u32,
     pub centre: Vec3,
     pub radius: f32,
     /// The length of the longest synapse that leaves them.
     pub reach: f32,
+}
+
+impl Cluster {
+    pub fn neurons(&self) -> impl Iterator<Item = NeuronIndex> + use<> {
+        (self.first..self.end).map(NeuronIndex)
+    }
 }
 
 #[derive(Default)]
@@ -125,8 +133,10 @@ impl Geometry {
         let positions = &self.positions[members.clone()];
         let (low, high) = bounds(positions.iter().map(|position| position.as_dvec3()));
         let centre = low.midpoint(high).as_vec3();
-        let outgoing = members.flat_map(|neuron| network.outgoing(NeuronIndex(neuron as u32)));
+        let outgoing = members.clone().flat_map(|neuron| network.outgoing(NeuronIndex(neuron as u32)));
         Cluster {
+            first: members.start as u32,
+            end: members.end as u32,
             centre,
             radius: positions.iter().map(|position| position.distance(centre)).fold(0.0, f32::max),
             reach: outgoing.map(|synapse| self.length(synapse)).fold(0.0, f32::max),

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{CLUSTER_NEURONS, Curve, Emphasis, Projection, Scene, Visibility};
+use super::{Cluster, Curve, Emphasis, Projection, Scene, Visibility};
 use crate::network::{Network, NeuronIndex, SynapseIndex, Tick};
 
 /// How far from an element the pointer may be.
@@ -75,17 +75,17 @@ impl Scene {
     /// The neurons of the clusters that the pointer's ray passes, each grown by a share of its synapses' reach.
     fn neurons_near(&self, projection: &Projection, pointer: Vec2, reach: f32) -> impl Iterator<Item = NeuronIndex> {
         let ray = projection.view(projection.world_at(pointer, 1.0)).normalize();
-        let passed = self.geometry.clusters.iter().enumerate().filter(move |(_, cluster)| {
+        let passed = self.geometry.clusters.iter().filter(move |cluster| {
             let centre = projection.view(cluster.centre);
             let radius = cluster.radius + reach * cluster.reach + self.geometry.overhang * self.neuron_radius();
             centre.reject_from_normalized(ray).length() <= radius + REACH_PX * (centre.z + radius) / projection.focal_px
         });
-        passed.flat_map(|(nth, _)| self.network().neuron_indices().skip(nth * CLUSTER_NEURONS).take(CLUSTER_NEURONS))
+        passed.flat_map(Cluster::neurons)
     }
 
     fn neuron_candidate(&self, projection: &Projection, pointer: Vec2, neuron: NeuronIndex) -> Option<Candidate> {
         let centre = projection.view(self.geometry.position(neuron));
-        let radius_px = self.neuron_radius() * projection.focal_px / centre.z;
+        let radius_px = projection.size_at(self.neuron_radius(), centre.z);
         let distance = projection.pixel(centre)?.distance(pointer);
         // A direct hit, nearest first, goes before a near miss.
         let score = if distance <= radius_px { -1.0 / centre.z } else { distance };

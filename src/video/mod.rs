@@ -7,8 +7,8 @@ mod png;
 mod readback;
 mod sink;
 
-use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 
 pub use plan::{Plan, PlanError};
@@ -75,13 +75,14 @@ impl Studio {
     }
 }
 
-/// Writes the frames of a plan. `progress` hears how many have been drawn, and can cancel.
+/// Writes the frames of a plan, unless `cancelled` is set first. `progress` hears how many have been drawn.
 pub fn export(
     gpu: &Gpu,
     scene: &Scene,
     plan: &Plan,
     (output, path): (Output, &Path),
-    mut progress: impl FnMut(u32) -> ControlFlow<()>,
+    cancelled: &AtomicBool,
+    mut progress: impl FnMut(u32),
 ) -> Result<(), VideoError> {
     let mut studio = Studio::new(gpu, plan.size)?;
     let mut sink = output.open(path, plan)?;
@@ -103,7 +104,8 @@ pub fn export(
         let drawing = (0..plan.frames).zip(free).try_for_each(|(frame, mut readback)| {
             studio.shoot(&plan.scene_at(scene, frame)?, &mut readback)?;
             let _ = to_writer.send(readback);
-            progress(frame + 1).continue_value().ok_or(VideoError::Cancelled)
+            progress(frame + 1);
+            if cancelled.load(Ordering::Relaxed) { Err(VideoError::Cancelled) } else { Ok(()) }
         });
         drop(to_writer);
         drawing.and(writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

@@ -31,11 +31,7 @@ impl Overlay {
         let mut input = egui::RawInput { screen_rect: Some(picture), max_texture_side, ..Default::default() };
         input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(pixels_per_point);
         // Text is thickened differently on light and dark ground.
-        self.context.set_theme(if scene.view().palette.colours().is_light() {
-            egui::Theme::Light
-        } else {
-            egui::Theme::Dark
-        });
+        self.context.set_theme(figure::theme(scene.view().palette));
         let mut output = self.context.run_ui(input, |ui| figure::paint_overlay(ui.painter(), picture, scene));
 
         for (id, changes) in output.textures_delta.set.drain() {

@@ -46,6 +46,11 @@ impl Plan {
         Self { size, fps: 1.0, speed, orbit, from, first: at, frames: 1 }
     }
 
+    /// The command that keeps the whole network within these frames.
+    pub fn fit(&self) -> Command {
+        Command::Fit { aspect: self.size.x as f32 / self.size.y as f32, for_orbit: self.orbit != 0.0 }
+    }
+
     /// Computed from the frame's number alone, so that no error builds up.
     pub fn scene_at(&self, scene: &Scene, frame: u32) -> Result<Scene, CommandError> {
         let tick = Playback::quantised(self.first + f64::from(frame) * self.speed / self.fps);

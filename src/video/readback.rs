@@ -20,14 +20,8 @@ pub(super) struct Readback {
 impl Readback {
     pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self, RenderError> {
         let padded_row_bytes = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let (bytes, limit) = (u64::from(padded_row_bytes) * u64::from(size.y), gpu.device.limits().max_buffer_size);
-        if bytes > limit {
-            return Err(RenderError::BufferLimit {
-                what: "pixels",
-                needed_mib: bytes.div_ceil(1 << 20),
-                limit_mib: limit >> 20,
-            });
-        }
+        let bytes = u64::from(padded_row_bytes) * u64::from(size.y);
+        RenderError::check_buffer("pixels", bytes, gpu.device.limits().max_buffer_size)?;
         let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
         let descriptor =
             wgpu::BufferDescriptor { label: Some("readback"), size: bytes, usage, mapped_at_creation: false };

@@ -2,7 +2,6 @@
 
 mod form;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
@@ -11,7 +10,7 @@ use egui::{Button, Context, Ui};
 use self::form::{Form, Request};
 use super::job::Job;
 use crate::render::Gpu;
-use crate::scene::{Command, Scene};
+use crate::scene::Scene;
 use crate::text::counted;
 use crate::video::{self, VideoError};
 
@@ -83,13 +82,11 @@ impl Exporter {
 fn export(mut scene: Scene, refit: bool, request: &Request, progress: &Progress) -> Result<String, VideoError> {
     let Request { plan, output, path } = request;
     if refit {
-        scene.apply(Command::Fit { aspect: plan.size.x as f32 / plan.size.y as f32, for_orbit: plan.orbit != 0.0 })?;
+        scene.apply(plan.fit())?;
     }
     // On a device of its own, an export that runs out of memory cannot take the window with it.
-    video::export(&Gpu::new()?, &scene, plan, (*output, path), |drawn| {
-        progress.drawn.store(drawn, Ordering::Relaxed);
-        if progress.cancelled.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })?;
+    let report = |drawn| progress.drawn.store(drawn, Ordering::Relaxed);
+    video::export(&Gpu::new()?, &scene, plan, (*output, path), &progress.cancelled, report)?;
     let place = std::path::absolute(path).unwrap_or_else(|_| path.clone());
     Ok(format!("Wrote {} to {}", counted(plan.frames.into(), "frame"), place.display()))
 }
