@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -16,6 +16,9 @@ use crate::scene::{Command, Scene};
 use crate::sim::Ending;
 use crate::text::counted;
 use crate::video::{self, Output, Plan};
+
+/// After this, a repeated signal ends a stuck export. `timeout` and impatient hands send two at once.
+const TIME_TO_CLEAN_UP: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -113,8 +116,10 @@ impl Args {
 /// Exports with a progress bar. Ctrl-C cancels, and leaves no partial file.
 pub fn export(gpu: &Gpu, scene: &Scene, plan: &Plan, output: Output, path: &Path) -> anyhow::Result<()> {
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+    let mut first_signal = None;
+    ctrlc::set_handler(move || {
+        INTERRUPTED.store(true, Ordering::Relaxed);
+        if first_signal.get_or_insert_with(Instant::now).elapsed() > TIME_TO_CLEAN_UP {
             std::process::exit(1);
         }
     })?;

@@ -91,7 +91,7 @@ pub fn export(
     for _ in 0..FRAMES_IN_FLIGHT.min(plan.frames as usize) {
         let _ = to_drawer.send(Readback::new(gpu, plan.size)?);
     }
-    std::thread::scope(|scope| {
+    let outcome = std::thread::scope(|scope| {
         let sink = &mut sink;
         let writer = scope.spawn(move || -> Result<(), VideoError> {
             for mut readback in drawn {
@@ -101,14 +101,20 @@ pub fn export(
             Ok(())
         });
         // The supply of free buffers ends early if the writer fails, and its error is the one to report.
-        let drawing = (0..plan.frames).zip(free).try_for_each(|(frame, mut readback)| {
+        let mut wanted = (0..plan.frames).zip(free).take_while(|_| !cancelled.load(Ordering::Relaxed));
+        let drawing = wanted.try_for_each(|(frame, mut readback)| {
             studio.shoot(&plan.scene_at(scene, frame)?, &mut readback)?;
             let _ = to_writer.send(readback);
             progress(frame + 1);
-            if cancelled.load(Ordering::Relaxed) { Err(VideoError::Cancelled) } else { Ok(()) }
+            Ok(())
         });
         drop(to_writer);
         drawing.and(writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })?;
+    });
+    // Ctrl-C reaches the encoder too, and its death is then not the news.
+    if cancelled.load(Ordering::Relaxed) {
+        return Err(VideoError::Cancelled);
+    }
+    outcome?;
     sink.finish()
 }

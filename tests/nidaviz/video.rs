@@ -190,3 +190,23 @@ fn an_encoder_that_floods_and_dies_is_quoted_and_leaves_the_earlier_video() {
     assert_eq!(folder.read("v.mp4"), "earlier");
     assert_eq!(folder.list("."), ["ffmpeg", "in.csv", "net.json", "script", "v.mp4"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn two_signals_at_once_cancel_and_leave_the_earlier_video() {
+    let folder = Folder::with(&pair());
+    folder.write("v.mp4", "earlier");
+    let before = folder.list(".");
+    let mut command = folder.command(&format!("{RENDER} --size 320x180 --speed 0.05 --out v.mp4"));
+    let mut render = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    while folder.list(".") == before && render.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    // Two of one kind could arrive as one.
+    expect_status(Command::new("sh").args(["-c", &format!("kill -INT {0}; kill -TERM {0}", render.id())]), 0);
+    let output = render.wait_with_output().unwrap();
+    assert_mentions(&messages(&output), &["cancelled"]);
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(folder.read("v.mp4"), "earlier");
+    assert_eq!(folder.list("."), before);
+}
