@@ -27,7 +27,6 @@ pub mod analysis;
 pub mod app;
 pub mod cli;
 pub mod examples;
-#[cfg(feature = "viewer")]
 pub mod figure;
 pub mod formats;
 pub mod network;

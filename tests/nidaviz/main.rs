@@ -6,6 +6,7 @@ mod bad_input;
 mod causality;
 mod commands;
 mod conformance;
+mod drawing;
 mod examples;
 #[cfg(feature = "viewer")]
 mod picture;

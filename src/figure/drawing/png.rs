@@ -1,0 +1,168 @@
+//! A drawing as pixels.
+
+use std::io::{self, Write};
+
+use skrifa::MetadataProvider;
+use skrifa::instance::Size;
+use skrifa::outline::OutlinePen;
+use tiny_skia::{FillRule, LineJoin, Mask, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
+
+use super::{Drawing, Ink, Outline, Pos2, Raster, Rect, Shape, Style, Text, font, pos2};
+
+const MAX_SIDE_PIXELS: f32 = 16_384.0;
+
+impl Drawing {
+    pub fn write_png(&self, out: &mut dyn Write, pixels_per_point: f32) -> io::Result<()> {
+        let size = (self.page.size() * pixels_per_point).round();
+        let pixmap = (size.max_elem() <= MAX_SIDE_PIXELS).then(|| Pixmap::new(size.x as u32, size.y as u32));
+        let pixmap = pixmap.flatten().ok_or_else(|| {
+            io::Error::other(format!("a PNG has 1 to {MAX_SIDE_PIXELS} pixels a side, not {}x{}", size.x, size.y))
+        })?;
+        let pixel_from_point = Transform::from_scale(pixels_per_point, pixels_per_point)
+            .pre_translate(-self.page.left(), -self.page.top());
+        let mut canvas = Canvas { pixmap, pixel_from_point, mask: None };
+        canvas.shapes(&self.shapes);
+        let straight = canvas.pixmap.pixels().iter().map(|pixel| pixel.demultiply());
+        let rgba: Vec<_> = straight.map(|pixel| [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()]).collect();
+        let mut encoder = png::Encoder::new(out, size.x as u32, size.y as u32);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        let mut image = encoder.write_header()?;
+        image.write_image_data(rgba.as_flattened())?;
+        Ok(image.finish()?)
+    }
+}
+
+/// The path of an outline, for the formats that have no rectangles or ellipses of their own.
+pub(super) fn path(outline: &Outline) -> Option<Path> {
+    let through = |points: &[Pos2], closed: bool| {
+        let (first, rest) = points.split_first()?;
+        let mut path = PathBuilder::new();
+        path.move_to(first.x, first.y);
+        rest.iter().for_each(|point| path.line_to(point.x, point.y));
+        if closed {
+            path.close();
+        }
+        path.finish()
+    };
+    match outline {
+        Outline::Rect(rect) => Some(PathBuilder::from_rect(bounds(*rect)?)),
+        Outline::Ellipse(rect) => PathBuilder::from_oval(bounds(*rect)?),
+        Outline::Polygon(corners) => through(corners, true),
+        Outline::Polyline(points) => through(points, false),
+    }
+}
+
+fn bounds(rect: Rect) -> Option<tiny_skia::Rect> {
+    tiny_skia::Rect::from_ltrb(rect.left(), rect.top(), rect.right(), rect.bottom())
+}
+
+fn paint(Ink { colour: [red, green, blue], alpha }: Ink) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, alpha);
+    paint
+}
+
+struct Canvas {
+    pixmap: Pixmap,
+    pixel_from_point: Transform,
+    mask: Option<Mask>,
+}
+
+impl Canvas {
+    fn shapes(&mut self, shapes: &[Shape]) {
+        for shape in shapes {
+            match shape {
+                Shape::Outline(outline, style) => self.path(path(outline), style, self.pixel_from_point),
+                Shape::Text(text) => self.text(text),
+                Shape::Raster(raster) => self.raster(raster),
+                Shape::Clipped(rect, inside) => {
+                    let narrowed = self.mask_within(*rect);
+                    let outer = std::mem::replace(&mut self.mask, narrowed);
+                    self.shapes(inside);
+                    self.mask = outer;
+                }
+            }
+        }
+    }
+
+    fn mask_within(&self, rect: Rect) -> Option<Mask> {
+        let edge = path(&Outline::Rect(rect))?;
+        let mut mask = self.mask.clone().or_else(|| Mask::new(self.pixmap.width(), self.pixmap.height()))?;
+        let narrow = if self.mask.is_some() { Mask::intersect_path } else { Mask::fill_path };
+        narrow(&mut mask, &edge, FillRule::Winding, false, self.pixel_from_point);
+        Some(mask)
+    }
+
+    fn path(&mut self, path: Option<Path>, style: &Style, transform: Transform) {
+        let (Some(path), mask) = (path, self.mask.as_ref()) else { return };
+        if style.is_filled() {
+            self.pixmap.fill_path(&path, &paint(style.fill), FillRule::Winding, transform, mask);
+        }
+        if style.is_outlined() {
+            let stroke = Stroke { width: style.width, line_join: LineJoin::Round, ..Stroke::default() };
+            self.pixmap.stroke_path(&path, &paint(style.line), &stroke, transform, mask);
+        }
+    }
+
+    fn text(&mut self, text: &Text) {
+        let mut pen = Pen { path: PathBuilder::new(), origin: text.baseline_start().to_pos2() };
+        let outlines = font::FONT.outline_glyphs();
+        for (glyph, advance) in font::glyphs(&text.text, text.size) {
+            outlines.get(glyph).and_then(|outline| outline.draw(Size::new(text.size), &mut pen).ok());
+            pen.origin.x += advance;
+        }
+        let turn = if text.upward { -90.0 } else { 0.0 };
+        let transform = self.pixel_from_point.pre_translate(text.at.x, text.at.y).pre_rotate(turn);
+        // So light a typeface needs a little more weight than plain coverage gives it.
+        let style = Style::fill(text.ink).outlined(text.size / 50.0, text.ink);
+        self.path(pen.path.finish(), &style, transform);
+    }
+
+    fn raster(&mut self, raster: &Raster) {
+        for (rect, ink) in raster.runs() {
+            let sharp = Paint { anti_alias: false, ..paint(ink) };
+            if let Some(cell) = path(&Outline::Rect(rect)) {
+                self.pixmap.fill_path(&cell, &sharp, FillRule::Winding, self.pixel_from_point, self.mask.as_ref());
+            }
+        }
+    }
+}
+
+/// Gathers glyph outlines, whose y grows upward from the baseline.
+struct Pen {
+    path: PathBuilder,
+    origin: Pos2,
+}
+
+impl Pen {
+    fn at(&self, x: f32, y: f32) -> Pos2 {
+        pos2(self.origin.x + x, self.origin.y - y)
+    }
+}
+
+impl OutlinePen for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        let to = self.at(x, y);
+        self.path.move_to(to.x, to.y);
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        let to = self.at(x, y);
+        self.path.line_to(to.x, to.y);
+    }
+
+    fn quad_to(&mut self, cx: f32, cy: f32, x: f32, y: f32) {
+        let (control, to) = (self.at(cx, cy), self.at(x, y));
+        self.path.quad_to(control.x, control.y, to.x, to.y);
+    }
+
+    fn curve_to(&mut self, cx0: f32, cy0: f32, cx1: f32, cy1: f32, x: f32, y: f32) {
+        let (first, second, to) = (self.at(cx0, cy0), self.at(cx1, cy1), self.at(x, y));
+        self.path.cubic_to(first.x, first.y, second.x, second.y, to.x, to.y);
+    }
+
+    fn close(&mut self) {
+        self.path.close();
+    }
+}
