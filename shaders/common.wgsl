@@ -4,6 +4,10 @@
 // No `if`, `&&` or `||` may test uniforms alone: Mesa's software driver would build their values into the
 // shader and compile it again for every frame.
 
+// Whether filters, the slab, fading, charge levels, sizes and placeholders can be in use. A large network that uses
+// none of them gets shaders with all of that compiled out.
+override SELECTIVE: bool = true;
+
 struct Frame {
     view_from_world: mat4x4f,
     ground: vec4f,
@@ -15,6 +19,9 @@ struct Frame {
     excited: vec4f,
     // Opacity by emphasis: off the path, faint, bold, and with no trace the starting state.
     opacity: vec4f,
+    kinds: array<vec4f, 6>,
+    // The slab's normal and its middle's distance along that, in view space.
+    slab: vec4f,
     size_px: vec2f,
     focal_px: f32,
     near: f32,
@@ -52,12 +59,23 @@ struct Frame {
     dot_spacing_px: f32,
     peak_glow: f32,
     widest_px_at_depth_1: f32,
+    slab_half_thickness: f32,
+    // An element stays lit for so many ticks after its activity, and then fades over so many more.
+    fades: u32,
+    fade_after: f32,
+    fade_length: f32,
+    // How much is left of a fully visible start.
+    start_presence: f32,
+    // Only neurons that fired within so many ticks are shown. Negative to show all.
+    recent_ticks: f32,
+    shows_levels: u32,
 }
 
 struct Neuron {
     x: f32,
     y: f32,
     z: f32,
+    // Flags in the low byte, then a placeholder's kind, then the upper half of an f32: its size in neuron radii.
     flags: u32,
     first_fire: u32,
     first_arrival: u32,
@@ -71,12 +89,23 @@ struct Synapse {
     look: u32,
 }
 
+// A neuron's fires round the current tick, or NOTHING, and its charge level after that tick and the next.
+struct Moment {
+    previous_fire: u32,
+    last_fire: u32,
+    next_fire: u32,
+    levels: u32,
+}
+
 const EMPHASIS_MASK: u32 = 3u;
 const BOLD_PATH: u32 = 2u;
 const IS_INPUT: u32 = 4u;
 const IS_OUTPUT: u32 = 8u;
 const IS_INHIBITORY: u32 = 4u;
 const ALWAYS_IMPOSTOR: u32 = 8u;
+const IS_HIDDEN: u32 = 16u;
+const IS_FORCED: u32 = 32u;
+const IS_CUBE: u32 = 64u;
 const NOTHING: u32 = 0xffffffffu;
 
 // In neuron radii.
@@ -87,6 +116,7 @@ const CONE_DENSITY: f32 = 1.6;
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> neurons: array<Neuron>;
 @group(0) @binding(2) var<storage, read> synapses: array<Synapse>;
+@group(0) @binding(3) var<storage, read> moments: array<Moment>;
 
 // The time since a tick; negative before it.
 fn age_of(tick: u32) -> f32 {
@@ -101,6 +131,44 @@ fn eased_in(age: f32) -> f32 {
 fn glow_at(age: f32) -> f32 {
     let left = 1.0 - smoothstep(0.0, frame.afterglow, age);
     return frame.peak_glow * eased_in(age) * left * mix(0.5, 1.0, left);
+}
+
+fn has(flags: u32, flag: u32) -> bool {
+    return SELECTIVE & ((flags & flag) != 0u);
+}
+
+// 1 for some ticks after a fire, and then down to 0 over `fading` more.
+fn held(fire: u32, ticks: f32, fading: f32) -> f32 {
+    return select(1.0 - smoothstep(0.0, fading, age_of(fire) - ticks), 0.0, fire == NOTHING);
+}
+
+fn fired_lately(neuron: u32, ticks: f32, fading: f32) -> f32 {
+    let moment = moments[neuron];
+    let lag = f32(frame.report_lag);
+    let last = held(moment.last_fire, lag + ticks, fading) * eased_in(age_of(moment.last_fire) - lag);
+    return max(max(held(moment.previous_fire, lag + ticks, fading), last), eased_in(age_of(moment.next_fire) - lag));
+}
+
+// How much of an element between two neurons the filters let through.
+fn let_through(flags: u32, one: u32, other: u32) -> f32 {
+    if !SELECTIVE {
+        return 1.0;
+    }
+    let ticks = frame.recent_ticks;
+    let recent = min(fired_lately(one, ticks, frame.rise), fired_lately(other, ticks, frame.rise));
+    return select(select(recent, 1.0, (ticks < 0.0) | has(flags, IS_FORCED)), 0.0, has(flags, IS_HIDDEN));
+}
+
+fn slab_offset(view: vec3f) -> f32 {
+    return dot(frame.slab.xyz, view) - frame.slab.w;
+}
+
+fn in_slab(view: vec3f) -> f32 {
+    return select(1.0, 0.0, SELECTIVE & (abs(slab_offset(view)) > frame.slab_half_thickness));
+}
+
+fn size_of(neuron: u32) -> f32 {
+    return select(1.0, bitcast<f32>(neurons[neuron].flags & 0xffff0000u), SELECTIVE);
 }
 
 fn view_position(neuron: u32) -> vec3f {
@@ -142,9 +210,9 @@ fn event_strength(emphasis: u32) -> f32 {
 }
 
 // The neuron radius that sizes a glyph. A bold path stays large enough to see in any network.
-fn glyph_radius(emphasis: u32, depth: f32) -> f32 {
+fn glyph_radius(size: f32, emphasis: u32, depth: f32) -> f32 {
     let least = select(0.0, frame.path_radius_px * depth / frame.focal_px, emphasis == BOLD_PATH);
-    return max(frame.neuron_radius, least);
+    return max(size * frame.neuron_radius, least);
 }
 
 struct Curve {
@@ -170,16 +238,23 @@ fn synapse_curve(synapse: Synapse) -> Curve {
     let side = cross(d - a, a + d);
     let bow = side * (bend_of(synapse) * distance(a, d) * (4.0 / 3.0) * inverseSqrt(max(dot(side, side), 1e-30)));
     let is_loop = synapse.source == synapse.destination;
-    let handle = select(0.0, bend_of(synapse) * frame.neuron_radius * (4.0 / 3.0), is_loop);
+    let sizes = vec2f(size_of(synapse.source), size_of(synapse.destination));
+    let handle = select(0.0, bend_of(synapse) * sizes.x * frame.neuron_radius * (4.0 / 3.0), is_loop);
     let b = mix(a, d, 1.0 / 3.0) + bow + vec3f(-0.9, 1.0, 0.0) * handle;
     let c = mix(a, d, 2.0 / 3.0) + bow + vec3f(0.9, 1.0, 0.0) * handle;
 
-    let radius = glyph_radius(synapse.look & EMPHASIS_MASK, 0.5 * (a.z + d.z));
+    let emphasis = synapse.look & EMPHASIS_MASK;
+    let depth = 0.5 * (a.z + d.z);
+    // Between neurons of two sizes, a synapse suits the larger from afar and the smaller from close by.
+    let legible = 0.012 * frame.size_px.y * select(a.z, d.z, sizes.y < sizes.x) / (frame.focal_px * frame.neuron_radius);
+    let size = clamp(legible, min(min(sizes.x, sizes.y), 1.0), min(max(sizes.x, sizes.y), 1.0));
+    let radius = glyph_radius(select(1.0, size, SELECTIVE), emphasis, depth);
     // A loop slows as it leaves its neuron, so it takes longer to cover a radius.
-    let per_radius = radius / max(3.0 * distance(a, b), 1e-12) * select(1.0, 1.2, is_loop);
-    let start = min(per_radius, 0.3);
-    let neck = max(1.0 - start - CONE_LENGTH * per_radius * select(1.0, 1.35, is_loop), 0.5);
-    return Curve(a, b, c, d, radius, start, neck, 1.0 - start);
+    let per_unit = select(1.0, 1.2, is_loop) / max(3.0 * distance(a, b), 1e-12);
+    let start = min(glyph_radius(sizes.x, emphasis, depth) * per_unit, 0.3);
+    let tip = 1.0 - min(glyph_radius(sizes.y, emphasis, depth) * per_unit, 0.3);
+    let neck = max(tip - CONE_LENGTH * radius * per_unit * select(1.0, 1.35, is_loop), 0.5);
+    return Curve(a, b, c, d, radius, start, neck, tip);
 }
 
 fn curve_at(curve: Curve, along: f32) -> vec3f {
@@ -220,11 +295,25 @@ fn synapse_stroke(synapse: Synapse, curve: Curve, glow: f32) -> Stroke {
     let width = curve.radius * select(resting / narrowing, 0.05 + max(resting, 0.14), on_path) * (1.0 + 0.7 * glow);
     let gain = select(frame.synapse_gain * narrowing, frame.opacity.z, on_path);
     let lit = min(2.5 * gain, 1.0) * glow;
-    let unused = select(opacity_of(emphasis), 1.0, on_path) * gain;
-    let used = select(unused, gain, frame.reveals == 1u);
-    let flown = age_of(neurons[synapse.source].first_fire) / f32(synapse.delay);
+    let is_forced = has(synapse.look, IS_FORCED);
+    let state = select(opacity_of(emphasis), 1.0, on_path | is_forced);
+    // Revealed ahead of the charge point that leads, and behind it.
+    var revealed = vec2f(0.0, f32(frame.reveals));
+    var leader = neurons[synapse.source].first_fire;
+    var shown = 1.0;
+    if SELECTIVE {
+        let moment = moments[synapse.source];
+        let lasting = f32(synapse.delay) + frame.fade_after;
+        let ahead = held(moment.previous_fire, lasting, frame.fade_length);
+        let behind = held(moment.last_fire, lasting, frame.fade_length);
+        revealed = select(revealed, max(vec2f(ahead, behind), vec2f(frame.start_presence)), frame.fades == 1u);
+        leader = select(leader, moment.last_fire, frame.fades == 1u);
+        shown = let_through(synapse.look, synapse.source, synapse.destination);
+    }
+    let opacities = shown * max(mix(vec2f(state), vec2f(1.0), revealed) * select(gain, 1.0, is_forced), vec2f(lit));
+    let flown = age_of(leader) / f32(synapse.delay);
     let front = select(mix(curve.start, curve.tip, clamp(flown, 0.0, 2.0)), 0.0, flown < 0.0);
-    return Stroke(width, max(unused, lit), max(used, lit), front, glow, curve.neck, 0.14 * curve.radius + 0.85 * width);
+    return Stroke(width, opacities.x, opacities.y, front, glow, curve.neck, 0.14 * curve.radius + 0.85 * width);
 }
 
 // An arrival lights the receiving end most.
@@ -240,13 +329,20 @@ struct Piece {
     along: vec2f,
 }
 
-// The chord between two places on a curve, cut off at the near plane. Nothing is left if its depth is less.
+// The chord between two places on a curve, cut off at the near plane and the slab. Nothing is left if its depth is less.
 fn visible_piece(curve: Curve, along: vec2f) -> Piece {
     let head = curve_at(curve, along.x);
     let tail = curve_at(curve, along.y);
     let crossing = clamp((frame.near - head.z) / select(tail.z - head.z, 1.0, tail.z == head.z), 0.0, 1.0);
-    let kept = vec2f(select(0.0, crossing, head.z < frame.near), select(1.0, crossing, tail.z < frame.near));
-    return Piece(mix(head, tail, kept.x), mix(head, tail, kept.y), mix(along.xx, along.yy, kept));
+    var kept = vec2f(select(0.0, crossing, head.z < frame.near), select(1.0, crossing, tail.z < frame.near));
+    var is_left = true;
+    if SELECTIVE {
+        let slope = slab_offset(tail) - slab_offset(head);
+        let faces = (vec2f(-1.0, 1.0) * frame.slab_half_thickness - slab_offset(head)) / select(slope, 1e-9, abs(slope) < 1e-9);
+        kept = vec2f(max(kept.x, min(faces.x, faces.y)), min(kept.y, max(faces.x, faces.y)));
+        is_left = kept.x <= kept.y;
+    }
+    return Piece(select(vec3f(-1.0), mix(head, tail, kept.x), is_left), mix(head, tail, kept.y), mix(along.xx, along.yy, kept));
 }
 
 fn is_behind_eye(piece: Piece) -> bool {
@@ -265,12 +361,13 @@ fn charge_point(synapse: Synapse, curve: Curve, sent: u32, emphasis: u32) -> Cha
     let on_path = emphasis == BOLD_PATH;
     // In a crowd, a point close to the eye must not pass for a firing neuron.
     let largest = position.z / frame.focal_px * frame.size_px.y * mix(0.003, 0.03, frame.synapse_gain);
-    let radius = select(min(frame.charge_radius, largest), 0.38 * curve.radius, on_path);
+    let radius = select(min(frame.charge_radius * min(curve.radius / frame.neuron_radius, 1.0), largest), 0.38 * curve.radius, on_path);
     let in_flight = (flown >= 0.0) & (flown < 1.0) & (frame.tick < frame.end_tick) & (position.z > frame.near);
     let eased = smoothstep(-0.03, 0.03, flown) * (1.0 - smoothstep(0.96, 1.0, flown));
     let in_crowd = frame.charge_gain * event_strength(emphasis) * sqrt(clarity(position.z));
     let strength = select(in_crowd, path_glyph_opacity(), on_path);
-    let opacity = select(0.0, eased * strength * near_fade(position.z), in_flight);
+    let shown = let_through(synapse.look, synapse.source, synapse.destination) * in_slab(position);
+    let opacity = select(0.0, eased * strength * shown * near_fade(position.z), in_flight);
     return ChargePoint(position, radius * frame.focal_px / position.z, opacity);
 }
 

@@ -31,7 +31,7 @@ fn cone_vertex(@builtin(instance_index) instance: u32, @builtin(vertex_index) ve
     let used = smoothstep(curve.neck - 0.04, curve.tip, stroke.front);
     let clear = clarity_with(synapse.look & EMPHASIS_MASK, base.z);
     let opacity = min(CONE_DENSITY * mix(stroke.unused, stroke.used, used) * clear, 1.0)
-        * near_fade(base.z) * impostor_share(synapse, curve) * min(radius_px, 1.0);
+        * near_fade(base.z) * in_slab(base) * impostor_share(synapse, curve) * min(radius_px, 1.0);
     let shown = entry.element != NOTHING && min(base.z, tip.z) > frame.near && opacity > 0.0;
     let clip = to_clip(to_pixel(base) + forward * at.x + sideways * at.y, 0.5 * (base.z + tip.z));
     let colour = mix(sign_colour(synapse), frame.excited.rgb, whiteness(stroke, 1.0));

@@ -13,5 +13,5 @@ fn ink_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let depths = vec3f(units) / INK_UNIT;
     let total = depths.x + depths.y + depths.z;
     let mean = mat3x3f(frame.excitatory.rgb, frame.inhibitory.rgb, frame.excited.rgb) * depths / max(total, 1e-9);
-    return vec4f(mix(mean, frame.ground.rgb, exp(-total)), 1.0);
+    return mix(vec4f(mean, 1.0), frame.ground, exp(-total));
 }

@@ -16,7 +16,7 @@ pub struct Example {
 const WAVES: &str = "Waves in 10,240 neurons";
 
 /// The first is the one that opens by default.
-pub const EXAMPLES: [Example; 3] = [
+pub const EXAMPLES: &[Example] = &[
     Example {
         name: "Vertical-line recogniser",
         run: || {
@@ -31,6 +31,18 @@ pub const EXAMPLES: [Example; 3] = [
         run: || from_files(include_bytes!("../networks/xor.json"), include_bytes!("../networks/xor.csv")),
     },
     Example { name: WAVES, run: waves },
+    Example {
+        name: "Agent with fear and curiosity",
+        run: || from_files(include_bytes!("../networks/agent.json"), include_bytes!("../networks/agent.csv")),
+    },
+    Example {
+        name: "Team of six networks",
+        run: || from_files(include_bytes!("../networks/team.json"), include_bytes!("../networks/team.csv")),
+    },
+    Example {
+        name: "Array of vertical-line recognisers",
+        run: || from_files(include_bytes!("../networks/line-array.json"), include_bytes!("../networks/line-array.csv")),
+    },
 ];
 
 fn from_files(network: &[u8], stimulus: &[u8]) -> anyhow::Result<Run> {

@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, is_tracing: bool, commands: &mut 
     });
     let Some(trace) = scene.trace() else {
         ui.weak(match (scene.trial().log.is_empty(), scene.activity().output_fires.is_empty()) {
-            (true, _) => "Nothing fires in this run. Give it a stimulus with --input.",
+            (true, _) => "Nothing fires in this run. Give it a stimulus in the Input tab.",
             (_, true) => "No output fires in this run. Select a neuron to trace one of its fires.",
             _ => "Click an output fire on the timeline to see why it fired.",
         });

@@ -1,32 +1,11 @@
-//! What there is to say about a neuron, a synapse, or the whole network.
+//! What there is to say about an element, or the whole network.
 
 use egui::Ui;
 
-use super::style::{facts, heading};
+use super::style::facts;
 use crate::network::{Network, NeuronIndex, Rules};
-use crate::scene::{Command, Element, Scene};
-use crate::sim::Fire;
+use crate::scene::{Element, Scene};
 use crate::text::{counted, grouped};
-
-/// What takes a pass over the log to find, kept while the same neuron stays selected.
-pub(super) struct SelectionFacts {
-    pub neuron: NeuronIndex,
-    trial: usize,
-    pub fires: Vec<Fire>,
-    incoming: usize,
-}
-
-impl SelectionFacts {
-    pub fn update(known: Option<Self>, scene: &Scene) -> Option<Self> {
-        let Element::Neuron(neuron) = scene.selection()? else { return None };
-        let trial = scene.trial_number();
-        known.filter(|known| (known.neuron, known.trial) == (neuron, trial)).or_else(|| {
-            let own = scene.trial().log.ticks().filter(|(_, fired)| fired.binary_search(&neuron).is_ok());
-            let incoming = scene.network().synapses().iter().filter(|synapse| synapse.target == neuron).count();
-            Some(Self { neuron, trial, fires: own.map(|(tick, _)| Fire { tick, neuron }).collect(), incoming })
-        })
-    }
-}
 
 /// "7", or "out (7)" if it has a name.
 pub(super) fn neuron_name(network: &Network, neuron: NeuronIndex) -> String {
@@ -34,35 +13,20 @@ pub(super) fn neuron_name(network: &Network, neuron: NeuronIndex) -> String {
     neuron.name.as_ref().map_or_else(|| neuron.id.to_string(), |name| format!("{name} ({})", neuron.id))
 }
 
-pub(super) fn show(ui: &mut Ui, scene: &Scene, selected: Option<&SelectionFacts>, commands: &mut Vec<Command>) {
-    let Some(element) = scene.selection() else {
-        heading(ui, "Network");
-        return facts(ui, "network", &network_facts(scene));
-    };
-    let (title, mut rows) = describe(scene, element);
-    rows.extend(selected.map(|selected| {
-        ("Synapses", format!("{} in, {} out", selected.incoming, scene.network().outgoing(selected.neuron).len()))
-    }));
-    heading(ui, &title);
-    facts(ui, "selection", &rows);
-    let Some(selected) = selected else { return };
-    let tick = |fire: &Fire| fire.shown_tick(scene.network());
-    let next = selected.fires.partition_point(|fire| f64::from(tick(fire)) <= scene.playback().time());
-    ui.horizontal_wrapped(|ui| {
-        for fire in selected.fires.iter().skip(next.saturating_sub(1)).take(2) {
-            let button = ui.button(format!("Trace fire at {}", tick(fire)));
-            commands.extend(button.clicked().then(|| Command::Trace(scene.request_for(*fire))));
-        }
-    });
+pub(super) fn title(scene: &Scene, element: Element) -> String {
+    match element {
+        Element::Neuron(neuron) => format!("Neuron {}", neuron_name(scene.network(), neuron)),
+        Element::Synapse(_) => format!("Synapse {}", element.name(scene.network())),
+        Element::Subnetwork(index) => format!("Subnetwork {}", scene.geometry().subnetworks.sites[index].name),
+    }
 }
 
 pub(super) fn tooltip(ui: &mut Ui, scene: &Scene, element: Element) {
-    let (title, rows) = describe(scene, element);
-    ui.strong(title);
-    facts(ui, "hovered", &rows);
+    ui.strong(title(scene, element));
+    facts(ui, "hovered", &describe(scene, element));
 }
 
-fn describe(scene: &Scene, element: Element) -> (String, Vec<(&'static str, String)>) {
+pub(super) fn describe(scene: &Scene, element: Element) -> Vec<(&'static str, String)> {
     let network = scene.network();
     match element {
         Element::Neuron(index) => {
@@ -79,23 +43,31 @@ fn describe(scene: &Scene, element: Element) -> (String, Vec<(&'static str, Stri
             }
             let fires = grouped(scene.activity().fire_counts[index.get()].into());
             rows.push(("Fires", if scene.run().silenced.contains(&index) { "silenced".to_owned() } else { fires }));
-            (format!("Neuron {}", neuron_name(network, index)), rows)
+            rows
         }
         Element::Synapse(index) => {
             let synapse = network.synapse(index);
-            let rows = vec![
+            vec![
                 ("From", neuron_name(network, synapse.source)),
                 ("To", neuron_name(network, synapse.target)),
                 ("Weight", synapse.weight.to_string()),
                 ("Delay", counted(synapse.delay.into(), "tick")),
                 ("Charges sent", grouped(scene.activity().fire_counts[synapse.source.get()].into())),
-            ];
-            ("Synapse".to_owned(), rows)
+            ]
+        }
+        Element::Subnetwork(index) => {
+            let subnetwork = &network.subnetworks()[index];
+            let fires = subnetwork.neurons.iter().map(|neuron| u64::from(scene.activity().fire_counts[neuron.get()]));
+            vec![
+                ("Kind", subnetwork.kind.clone()),
+                ("Neurons", grouped(subnetwork.neurons.len() as u64)),
+                ("Fires", grouped(fires.sum())),
+            ]
         }
     }
 }
 
-fn network_facts(scene: &Scene) -> Vec<(&'static str, String)> {
+pub(super) fn network_facts(scene: &Scene) -> Vec<(&'static str, String)> {
     let (network, count) = (scene.network(), |count: usize| grouped(count as u64));
     vec![
         ("Rules", network.rules().name().to_owned()),

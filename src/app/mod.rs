@@ -1,182 +1,205 @@
-//! The window. Panels read the scene and answer with commands; only [`Viewer`] applies them.
+//! The window. Panels read the stage and answer with commands; only [`Viewer`] applies them.
+//! `tabs.rs` is where a new panel plugs in.
 
 mod causality;
+mod charts;
 mod details;
+mod director;
 mod export;
+mod files;
 mod job;
 mod keys;
-mod settings;
+mod menu;
+mod session;
+mod side;
 mod style;
-mod timeline;
-mod tracer;
+mod tabs;
 mod transport;
 mod viewport;
 mod window;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::epaint::mutex::RwLock;
-use egui::{CentralPanel, Panel, Ui};
+use egui::{CentralPanel, Context, Panel, Ui};
 
-use self::details::SelectionFacts;
+use self::charts::Timeline;
+use self::director::Director;
 use self::export::Exporter;
-use self::timeline::Timeline;
-use self::tracer::Tracer;
+use self::files::{Files, Leaving};
+use self::session::Session;
+use self::tabs::{Desk, Request, Tab, open_tab};
 use self::viewport::Viewport;
 pub use self::window::{has_display, show};
-use crate::examples::EXAMPLES;
 use crate::formats::caveat;
 use crate::render::Gpu;
-use crate::scene::{Command, Scene};
+use crate::scene::{Command, Scene, Stage};
 
 /// A stall must not make the clock leap.
 const LONGEST_FRAME_SECONDS: f32 = 0.5;
+const SIDE_WIDTH: f32 = 304.0;
 
 pub struct Viewer {
-    scene: Scene,
+    context: Context,
+    session: Session,
     viewport: Viewport,
+    central_views: Vec<Box<dyn Tab>>,
+    side_tabs: Vec<Box<dyn Tab>>,
     timeline: Timeline,
-    selection: Option<SelectionFacts>,
-    tracer: Tracer,
+    director: Director,
     exporter: Exporter,
+    files: Files,
+    shows_help: bool,
     /// A message, or the text of a failure.
     notice: Option<Result<String, String>>,
-    /// The run that the window opened with, to come back to from an example.
-    first: Scene,
+    /// The user's own run, to come back to from an example.
+    own: Option<Stage>,
 }
 
 impl Viewer {
-    /// `textures` is the renderer that will paint the window.
-    pub fn new(gpu: &Gpu, textures: Arc<RwLock<egui_wgpu::Renderer>>, scene: Scene) -> Self {
+    /// `textures` is the renderer that will paint the window. The list of recent files is kept in `settings`.
+    pub fn new(gpu: &Gpu, textures: Arc<RwLock<egui_wgpu::Renderer>>, stage: Stage, settings: Option<PathBuf>) -> Self {
         Self {
+            context: Context::default(),
             viewport: Viewport::new(gpu, textures),
+            central_views: tabs::central_views(),
+            side_tabs: tabs::side_tabs(),
             timeline: Timeline::default(),
-            selection: None,
-            tracer: Tracer::default(),
+            director: Director::new(&stage),
             exporter: Exporter::default(),
-            notice: caveat(scene.run()).map(Ok),
-            first: scene.clone(),
-            scene,
+            files: Files::new(settings, &stage),
+            shows_help: false,
+            notice: caveat(stage.scene().run()).map(Ok),
+            own: None,
+            session: Session::new(stage),
         }
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.session.stage
     }
 
     pub fn scene(&self) -> &Scene {
-        &self.scene
+        self.stage().scene()
     }
 
-    /// Whether a trace or an export is under way in the background.
+    /// The frame of the script that is being previewed.
+    pub fn preview(&self) -> Option<&Stage> {
+        self.director.preview()
+    }
+
+    /// Whether anything is under way in the background.
     pub fn is_busy(&self) -> bool {
-        self.tracer.is_wanted() || self.exporter.is_running()
+        job::is_any_running(&self.context) || self.session.work().is_some() || self.exporter.is_running()
     }
 
-    /// Replaces the run, and forgets everything that belonged to the old one.
-    pub fn open(&mut self, scene: Scene) {
-        let palette = self.scene.view().palette;
-        (self.timeline, self.selection) = (Timeline::default(), None);
-        self.tracer.want(None);
-        self.notice = caveat(scene.run()).map(Ok);
-        self.scene = scene;
-        self.viewport.refit();
-        self.apply(Command::Palette(palette));
-        self.apply(Command::Play);
-    }
-
-    pub fn ui(&mut self, ui: &mut Ui) {
-        let context = ui.ctx().clone();
-        self.collect_background_work(&context);
-        self.apply(Command::Advance { seconds: ui.input(|input| input.stable_dt.min(LONGEST_FRAME_SECONDS)).into() });
-        style::follow_palette(&context, self.scene.view().palette);
-        self.selection = SelectionFacts::update(self.selection.take(), &self.scene);
-
-        let mut commands = Vec::new();
-        if !self.exporter.is_asking() {
-            keys::read(ui, &self.scene, self.viewport.aspect(), &mut commands);
+    /// Applies a command as a panel would: in the background if it is slow, and after a question if it loses edits.
+    pub fn send(&mut self, command: Command) {
+        self.context.request_repaint();
+        if !matches!(command, Command::Frame { .. } | Command::Reload) {
+            self.director.close_preview();
         }
-        Panel::top("menu").frame(style::bar(ui)).show(ui, |ui| self.menu(ui));
-        Panel::bottom("time").resizable(false).frame(style::panel(ui)).show(ui, |ui| {
-            transport::show(ui, &self.scene, &mut commands);
-            self.timeline.show(ui, &self.scene, self.selection.as_ref(), &mut commands);
-        });
-        Panel::right("side").exact_size(272.0).resizable(false).frame(style::panel(ui)).show(ui, |ui| {
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.side_panel(ui, &mut commands));
-        });
-        self.send(&context, commands);
-
-        CentralPanel::no_frame().show(ui, |ui| {
-            let (response, commands) = self.viewport.read_input(ui, &self.scene);
-            self.send(&context, commands);
-            if let Err(error) = self.viewport.paint(ui, &response, &self.scene) {
-                ui.put(response.rect.shrink(40.0), egui::Label::new(format!("Cannot draw this network: {error}.")));
-            }
-        });
-        self.exporter.show_dialog(&context, &self.scene, self.viewport.is_fitted());
-        if self.scene.playback().playing {
-            context.request_repaint();
+        if command.replaces_network() {
+            self.leave(Leaving::For(command));
+        } else {
+            self.dispatch(command);
         }
     }
 
-    fn menu(&mut self, ui: &mut Ui) {
-        egui::MenuBar::new().ui(ui, |ui| {
-            ui.spacing_mut().button_padding.x = 7.0;
-            ui.menu_button("Examples", |ui| {
-                let own = self.first.network().name();
-                if EXAMPLES.iter().all(|example| example.name != own) && ui.button(format!("Back to {own}")).clicked() {
-                    self.open(self.first.clone());
-                }
-                for example in EXAMPLES.iter().filter(|example| ui.button(example.name).clicked()) {
-                    match (example.run)() {
-                        Ok(run) => self.open(Scene::new(run)),
-                        Err(error) => self.notice = Some(Err(error.to_string())),
-                    }
-                }
-            });
-            self.exporter.show_button(ui, &self.scene);
-            ui.menu_button("Controls", keys::show_help);
-            ui.add_space(12.0);
-            self.exporter.show_progress(ui);
-            if let Some(notice) = self.notice.clone() {
-                if ui.small_button("Dismiss").clicked() {
-                    self.notice = None;
-                }
-                let ink = if notice.is_ok() { ui.visuals().strong_text_color() } else { ui.visuals().error_fg_color };
-                let (Ok(text) | Err(text)) = notice;
-                ui.add(egui::Label::new(egui::RichText::new(text).color(ink)).truncate());
-            }
-        });
-    }
-
-    fn side_panel(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        settings::show(ui, &self.scene, self.viewport.aspect(), commands);
-        style::divide(ui);
-        causality::show(ui, &self.scene, self.tracer.is_wanted(), commands);
-        style::divide(ui);
-        details::show(ui, &self.scene, self.selection.as_ref(), commands);
-    }
-
-    fn send(&mut self, context: &egui::Context, commands: Vec<Command>) {
-        for command in commands {
-            context.request_repaint();
-            self.viewport.note(&command);
-            match command {
-                Command::Trace(request) => self.tracer.want(Some(request)),
-                Command::ClearTrace | Command::Trial(_) => {
-                    self.tracer.want(None);
-                    self.apply(command);
-                }
-                _ => self.apply(command),
-            }
-        }
-    }
-
-    fn apply(&mut self, command: Command) {
-        if let Err(error) = self.scene.apply(command) {
+    fn dispatch(&mut self, command: Command) {
+        if let Err(error) = self.session.send(&self.context, command) {
             self.notice = Some(Err(error.to_string()));
         }
     }
 
-    fn collect_background_work(&mut self, context: &egui::Context) {
-        match self.tracer.poll(context, &self.scene) {
-            Some(Ok(trace)) => self.scene.show_trace(trace),
+    pub fn ui(&mut self, ui: &mut Ui) {
+        if self.context != *ui.ctx() {
+            self.context = ui.ctx().clone();
+            crate::figure::use_installed_fonts(&self.context);
+        }
+        self.collect_background_work();
+        let seconds = ui.input(|input| input.stable_dt.min(LONGEST_FRAME_SECONDS)).into();
+        self.director.advance(&self.context, seconds);
+        if self.preview().is_none() {
+            self.dispatch(Command::Advance { seconds });
+        }
+        style::follow_palette(&self.context, self.scene().view().palette);
+
+        Panel::top("menu").frame(style::bar(ui)).show(ui, |ui| self.menu(ui));
+        if !(self.exporter.is_asking() || self.files.is_asking()) {
+            self.at_desk(|_, desk| keys::read(ui, desk));
+        }
+        self.at_desk(|panels, desk| {
+            panels.timeline.show(ui, desk);
+            Panel::right("side").exact_size(SIDE_WIDTH).resizable(false).frame(style::panel(ui)).show(ui, |ui| {
+                side::show(ui, panels.side_tabs, desk);
+            });
+        });
+        CentralPanel::no_frame().show(ui, |ui| self.centre(ui));
+
+        self.exporter.show_dialog(&self.context, &self.session.stage, &self.director);
+        self.handle_files(ui);
+        keys::show_help(&self.context, &mut self.shows_help);
+        if self.scene().playback().playing && self.preview().is_none() {
+            self.context.request_repaint();
+        }
+    }
+
+    /// Lets panels look at what is on show, and then does what they ask.
+    fn at_desk<R>(&mut self, show: impl FnOnce(Plugged, &mut Desk) -> R) -> R {
+        let stage = self.preview().unwrap_or(self.stage()).clone();
+        let mut desk = Desk {
+            stage: &stage,
+            scene: stage.scene(),
+            work: self.session.work().map(|(work, _)| work),
+            director: &mut self.director,
+            commands: Vec::new(),
+            requests: Vec::new(),
+        };
+        let Self { viewport, central_views, side_tabs, timeline, .. } = self;
+        let result = show(Plugged { viewport, central_views, side_tabs, timeline }, &mut desk);
+        let Desk { commands, requests, .. } = desk;
+        commands.into_iter().for_each(|command| self.send(command));
+        requests.into_iter().for_each(|request| self.request(request));
+        self.collect_background_work();
+        result
+    }
+
+    fn request(&mut self, request: Request) {
+        self.context.request_repaint();
+        match request {
+            Request::ChooseFile(purpose) => self.files.choose(purpose, self.session.stage.scene()),
+            Request::Export { script } => self.exporter.ask(self.session.stage.scene(), script),
+            Request::Help => self.shows_help ^= true,
+        }
+    }
+
+    fn centre(&mut self, ui: &mut Ui) {
+        if let Some(frame) = self.director.preview() {
+            return self.viewport.paint_preview(ui, frame);
+        }
+        let is_covered = self.at_desk(|panels, desk| {
+            let (name, beside) = (&desk.stage.panels().centre, desk.stage.panels().beside);
+            let view = open_tab(panels.central_views, name, desk.scene).filter(|view| view.name() == name);
+            let Some(view) = view else { return false };
+            if beside {
+                let half = Panel::left("beside").default_size(ui.available_width() / 2.0).resizable(true);
+                half.frame(egui::Frame::NONE).show(ui, |ui| view.show(ui, desk));
+            } else {
+                view.show(ui, desk);
+            }
+            !beside
+        });
+        if !is_covered {
+            let response = self.at_desk(|panels, desk| panels.viewport.read_input(ui, desk));
+            self.at_desk(|panels, desk| panels.viewport.paint(ui, &response, desk));
+        }
+    }
+
+    fn collect_background_work(&mut self) {
+        match self.session.poll(&self.context) {
+            Some(Ok(command)) => self.after(&command),
             Some(Err(error)) => self.notice = Some(Err(error.to_string())),
             None => {}
         }
@@ -184,4 +207,34 @@ impl Viewer {
             self.notice = Some(outcome);
         }
     }
+
+    fn after(&mut self, command: &Command) {
+        self.context.request_repaint();
+        if matches!(command, Command::Open(_) | Command::OpenView(_)) {
+            self.forget_old_run();
+        }
+        if matches!(command, Command::Reload) {
+            self.director.start_from(&self.session.stage);
+        }
+        if matches!(command, Command::Open(_) | Command::OpenView(_) | Command::Reload | Command::Input(_)) {
+            self.notice = caveat(self.scene().run()).map(Ok);
+            self.files.remember(command, &self.session.stage);
+        }
+    }
+
+    fn forget_old_run(&mut self) {
+        if self.stage().scenes().len() == 1 {
+            (self.central_views, self.side_tabs) = (tabs::central_views(), tabs::side_tabs());
+            self.timeline = Timeline::default();
+            self.director.start_from(&self.session.stage);
+        }
+    }
+}
+
+/// The parts of the window that work at a [`Desk`].
+struct Plugged<'a> {
+    viewport: &'a mut Viewport,
+    central_views: &'a mut [Box<dyn Tab>],
+    side_tabs: &'a mut [Box<dyn Tab>],
+    timeline: &'a mut Timeline,
 }

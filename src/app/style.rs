@@ -1,5 +1,8 @@
 //! How the panels look, and the small widgets that they share.
 
+use std::ops::RangeInclusive;
+
+use egui::emath::Numeric;
 use egui::{Color32, Context, FontId, Frame, Margin, RichText, TextStyle, Theme, Ui, vec2};
 
 use crate::scene::PaletteName;
@@ -62,6 +65,62 @@ pub(super) fn bar(ui: &Ui) -> Frame {
 
 pub(super) fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).size(16.0).strong());
+}
+
+/// A heading with some widgets at the other end of its row, added from the right.
+pub(super) fn heading_with(ui: &mut Ui, text: &str, widgets: impl FnOnce(&mut Ui)) {
+    let title = |ui: &mut Ui| ui.add(egui::Label::new(RichText::new(text).size(16.0).strong()).truncate());
+    egui::Sides::new().shrink_left().show(ui, title, widgets);
+}
+
+/// Names with a line under the open one, which is the first if `open` is none of them. Gives the one clicked.
+pub(super) fn tabs(ui: &mut Ui, names: &[&'static str], open: &str) -> Option<&'static str> {
+    let open = names.iter().position(|&name| name == open).unwrap_or(0);
+    let spacing = ui.spacing().clone();
+    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 7.0);
+    let mut clicked = None;
+    for (nth, &name) in names.iter().enumerate() {
+        let text = if nth == open { RichText::new(name).strong() } else { RichText::new(name).weak() };
+        let tab = ui.add(egui::Button::new(text).frame_when_inactive(false));
+        if nth == open {
+            let ink = Color32::from_rgb(76, 134, 240);
+            ui.painter().hline(tab.rect.x_range().shrink(5.0), tab.rect.bottom() - 1.0, (2.0, ink));
+        }
+        clicked = tab.clicked().then_some(name).or(clicked);
+    }
+    *ui.spacing_mut() = spacing;
+    clicked
+}
+
+/// A named slider across the panel. Gives the new value if it was moved.
+pub(super) fn slider(
+    ui: &mut Ui,
+    name: &str,
+    mut value: f32,
+    range: RangeInclusive<f32>,
+    logarithmic: bool,
+) -> Option<f32> {
+    let row = ui.horizontal(|ui| {
+        let name = ui.weak(name);
+        ui.add_space((66.0 - name.rect.width()).max(0.0));
+        ui.spacing_mut().slider_width = ui.available_width() - 54.0;
+        let slider =
+            egui::Slider::new(&mut value, range).logarithmic(logarithmic).clamping(egui::SliderClamping::Edits);
+        ui.add(slider.fixed_decimals(2)).labelled_by(name.id).changed()
+    });
+    row.inner.then_some(value)
+}
+
+/// A named field. Gives the new value if it was changed.
+pub(super) fn number<T: Numeric>(ui: &mut Ui, name: &str, mut value: T, range: RangeInclusive<T>) -> Option<T> {
+    let name = ui.weak(name);
+    let field =
+        egui::DragValue::new(&mut value).range(range).clamp_existing_to_range(false).update_while_editing(false);
+    ui.add(field.speed(0.2).max_decimals(2)).labelled_by(name.id).changed().then_some(value)
+}
+
+pub(super) fn dialog<T>(context: &Context, id: &str, contents: impl FnOnce(&mut Ui) -> T) -> egui::ModalResponse<T> {
+    egui::Modal::new(egui::Id::unique(id)).frame(Frame::window(&context.global_style())).show(context, contents)
 }
 
 pub(super) fn divide(ui: &mut Ui) {

@@ -1,6 +1,8 @@
+use etcetera::BaseStrategy;
+
 use super::Viewer;
 use crate::render::Gpu;
-use crate::scene::Scene;
+use crate::scene::Stage;
 
 /// False on a machine that has neither X11 nor Wayland to open a window on.
 pub fn has_display() -> bool {
@@ -9,20 +11,21 @@ pub fn has_display() -> bool {
 }
 
 /// Opens the window, and returns when it is closed.
-pub fn show(gpu: &Gpu, scene: Scene) -> anyhow::Result<()> {
+pub fn show(gpu: &Gpu, stage: Stage) -> anyhow::Result<()> {
     let Gpu { instance, adapter, device, queue, .. } = gpu.clone();
     let wgpu_setup = egui_wgpu::WgpuSetupExisting { instance, adapter, device, queue }.into();
     let viewport = egui::ViewportBuilder::default().with_app_id("nidaviz");
     let options = eframe::NativeOptions {
-        viewport: viewport.with_inner_size([1440.0, 900.0]).with_min_inner_size([820.0, 520.0]),
+        viewport: viewport.with_inner_size([1440.0, 900.0]).with_min_inner_size([920.0, 560.0]),
         wgpu_options: egui_wgpu::WgpuConfiguration { wgpu_setup, ..Default::default() },
         // The picture arrives finished; dithering would only add noise to it.
         dithering: false,
         ..Default::default()
     };
+    let settings = etcetera::choose_base_strategy().ok().map(|folders| folders.config_dir().join("nidaviz"));
     let create: eframe::AppCreator = Box::new(|context| {
         let textures = context.wgpu_render_state.as_ref().ok_or("the window has no wgpu renderer")?.renderer.clone();
-        Ok(Box::new(Viewer::new(gpu, textures, scene)))
+        Ok(Box::new(Viewer::new(gpu, textures, stage, settings)))
     });
     eframe::run_native("nidaviz", options, create).map_err(|error| match error {
         eframe::Error::WinitEventLoop(winit::error::EventLoopError::Os(_)) => {

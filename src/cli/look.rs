@@ -1,13 +1,20 @@
+use std::path::Path;
+
+use super::Usage;
+use super::source::{SourceArgs, open};
 use crate::analysis::{Causes, Direction, FireName};
-use crate::scene::{Command, CommandError, PaletteName, SCALES, Scene, TraceRequest, Visibility};
+use crate::formats::OpenRequest;
+use crate::formats::output::check_outputs;
+use crate::scene::script::{Kind, Script, line};
+use crate::scene::{Command, Layout, Origin, PaletteName, Rule, SCALES, Scene, Stage, TraceRequest, Visibility};
 
 /// The arguments that set up a scene, for the window and for video alike.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Look")]
 pub struct LookArgs {
-    /// The trial to show
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    trial: usize,
+    /// The trial to show [default: 0]
+    #[arg(long, value_name = "N")]
+    trial: Option<usize>,
     /// The state in which elements start [default: ghost, or full if nothing fires]
     #[arg(long, value_enum)]
     visibility: Option<Visibility>,
@@ -23,11 +30,15 @@ pub struct LookArgs {
     /// Hide the legend
     #[arg(long)]
     no_legend: bool,
-    #[arg(long, value_enum, default_value_t)]
-    palette: PaletteName,
-    /// The size of the glyphs against the network's space
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = scale)]
-    scale: f32,
+    /// The colours [default: dark]
+    #[arg(long, value_enum)]
+    palette: Option<PaletteName>,
+    /// What shares the frame [default: reading for a network that reads an image, else network]
+    #[arg(long, value_enum)]
+    layout: Option<Layout>,
+    /// The size of the glyphs against the network's space [default: 1]
+    #[arg(long, value_name = "FACTOR", value_parser = scale)]
+    scale: Option<f32>,
     /// Isolate the causality path of this fire
     #[arg(long, value_name = "ID@TICK")]
     fire: Option<FireName>,
@@ -37,22 +48,57 @@ pub struct LookArgs {
     /// The causes that are bold; all others are faint
     #[arg(long, value_enum, default_value_t = Causes::Trigger, requires = "fire")]
     causes: Causes,
+    /// Any command that a script can hold, such as "slab thickness=0.1"; may be repeated
+    #[arg(long = "do", value_name = "COMMAND", value_parser = line::parse)]
+    commands: Vec<Command>,
+}
+
+pub fn is_view(source: &SourceArgs) -> bool {
+    Kind::of(&source.request().source).is_some()
 }
 
 impl LookArgs {
-    pub fn apply(&self, scene: &mut Scene) -> Result<(), CommandError> {
-        let commands = [
-            Command::Trial(self.trial),
-            Command::VisibleUponActivity(!self.no_reveal),
-            Command::ChargePoints(!self.no_charges),
-            Command::Labels(!self.no_labels),
-            Command::Legend(!self.no_legend),
-            Command::Palette(self.palette),
-            Command::Scale(self.scale),
-        ];
+    /// Opens a run or a saved view, once it is clear that the outputs can be written.
+    pub fn stage(&self, source: &SourceArgs, allow_idle: bool, outputs: &[Option<&Path>]) -> anyhow::Result<Stage> {
+        let request = OpenRequest { allow_idle, ..source.request() };
+        let mut stage = if is_view(source) {
+            if Origin::of(&request) != Origin::file(&request.source) {
+                return Err(
+                    Usage("a saved view names its own input and length; change the input with --do".into()).into()
+                );
+            }
+            let view = Script::read(&request.source)?;
+            anyhow::ensure!(
+                view.kind == Kind::View,
+                "{} is a script; name a network, and give it as --script",
+                request.source.display()
+            );
+            let read = view.files();
+            let read: Vec<_> = read.iter().chain([&request.source]).map(|file| file.as_path()).collect();
+            check_outputs(&read, &Vec::from_iter(outputs.iter().copied().flatten()))?;
+            view.stage().map_err(|problem| problem.in_file(&request.source))?
+        } else {
+            Scene::new(open(&request, outputs)?.run).with_origin(Origin::of(&request)).into()
+        };
         let request = |fire| TraceRequest { direction: self.direction, causes: self.causes, ..TraceRequest::new(fire) };
-        let optional = [self.visibility.map(Command::Visibility), self.fire.map(request).map(Command::Trace)];
-        commands.into_iter().chain(optional.into_iter().flatten()).try_for_each(|command| scene.apply(command))
+        let commands = [
+            self.trial.map(Command::Trial),
+            self.visibility.map(Command::Visibility),
+            self.no_reveal.then_some(Command::Rule(Rule::Keep)),
+            self.no_charges.then_some(Command::ChargePoints(false)),
+            self.no_labels.then_some(Command::Labels(false)),
+            self.no_legend.then_some(Command::Legend(false)),
+            self.palette.map(Command::Palette),
+            self.layout.map(Command::Layout),
+            self.scale.map(Command::Scale),
+            self.fire.map(request).map(Command::Trace),
+        ];
+        commands
+            .into_iter()
+            .flatten()
+            .chain(self.commands.iter().cloned())
+            .try_for_each(|command| stage.apply(command))?;
+        Ok(stage)
     }
 }
 

@@ -7,15 +7,16 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::look::LookArgs;
-use super::source::{SourceArgs, open};
+use super::source::SourceArgs;
 use super::{Usage, open_gpu, tell, write_report};
-use crate::formats::OpenRequest;
+use crate::formats::output::check_outputs;
 use crate::network::MAX_TICKS;
 use crate::render::Gpu;
-use crate::scene::{Command, Scene};
+use crate::scene::script::{Film, Script};
+use crate::scene::{Command, Stage};
 use crate::sim::Ending;
 use crate::text::counted;
-use crate::video::{self, Output, Plan};
+use crate::video::{self, Footage, Output, Plan};
 
 /// After this, a repeated signal ends a stuck export. `timeout` and impatient hands send two at once.
 const TIME_TO_CLEAN_UP: Duration = Duration::from_secs(5);
@@ -24,15 +25,21 @@ const TIME_TO_CLEAN_UP: Duration = Duration::from_secs(5);
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
-    /// FILE.mp4, FILE.png for a still, FOLDER/ for PNG frames, or - for raw RGBA frames on standard output
+    /// FILE.mp4, FILE.webm, FILE.gif, FILE.png for a still, FOLDER/ for PNG frames, or - for raw RGBA frames on standard output
     #[arg(long, value_name = "OUT")]
     out: PathBuf,
     /// The frame's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
     size: UVec2,
-    /// Frames per second
-    #[arg(long, value_name = "F", default_value_t = 60.0, value_parser = positive)]
-    fps: f64,
+    /// A file of timed commands to follow. With it, --from, --to and --at count its seconds
+    #[arg(long, value_name = "FILE", conflicts_with = "orbit")]
+    script: Option<PathBuf>,
+    /// Leave the ground out of a PNG
+    #[arg(long)]
+    transparent: bool,
+    /// Frames per second [default: 60, or 25 for a GIF]
+    #[arg(long, value_name = "F", value_parser = positive)]
+    fps: Option<f64>,
     /// Ticks per second of video [default: slow enough to follow a charge point]
     #[arg(long, value_name = "TICKS_PER_SECOND", value_parser = positive)]
     speed: Option<f64>,
@@ -65,56 +72,93 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> anyhow::Result<()> {
-    let output = Output::of(&args.out)
-        .ok_or_else(|| Usage(format!("--out {}: expected FILE.mp4, FILE.png, FOLDER/ or -", args.out.display())))?;
-    if matches!(output, Output::Mp4 | Output::PngFolder) && args.at.is_some() {
+    let output = Output::of(&args.out).ok_or_else(|| {
+        Usage(format!("--out {}: expected FILE.mp4, FILE.webm, FILE.gif, FILE.png, FOLDER/ or -", args.out.display()))
+    })?;
+    if (output.is_movie() || output == Output::PngFolder) && args.at.is_some() {
         return Err(Usage("--at picks the moment of a still; a video takes --from and --to".into()).into());
     }
     if let Some((from, to)) = args.from.zip(args.to).filter(|(from, to)| from >= to) {
         return Err(Usage(format!("--from {from} is not before --to {to}")).into());
     }
-    let request = args.source.request();
-    let request = OpenRequest { allow_idle: request.input.is_none(), ..request };
-    let file = (output != Output::PngFolder).then_some(args.out.as_path());
-    let mut scene = Scene::new(open(&request, &[file, args.report.as_deref()])?.run);
-    args.look.apply(&mut scene)?;
-    let plan = args.plan(&scene, output)?;
-    scene.apply(Command::Orbit { yaw: args.yaw as f32, pitch: args.pitch as f32, roll: 0.0 })?;
-    scene.apply(plan.fit())?;
-    scene.apply(Command::Zoom { factor: args.zoom as f32, about: scene.view().camera.target })?;
+    let script = args.script.as_deref().map(Script::read).transpose()?;
+    let outputs = [(output != Output::PngFolder).then_some(args.out.as_path()), args.report.as_deref()];
+    let read: Vec<_> = script.iter().flat_map(Script::files).chain(args.script.clone()).collect();
+    check_outputs(&Vec::from_iter(read.iter().map(PathBuf::as_path)), &Vec::from_iter(outputs.into_iter().flatten()))?;
+    let mut stage = args.look.stage(&args.source, args.source.request().input.is_none(), &outputs)?;
+    args.aim(&mut stage)?;
+    let (plan, footage) = match script.zip(args.script.as_deref()) {
+        Some((script, path)) => {
+            let film = Film::new(&script, stage, args.size.as_vec2()).map_err(|problem| problem.in_file(path))?;
+            args.scripted(film, output)?
+        }
+        None => args.steady(stage, output)?,
+    };
+    let plan = Plan { transparent: args.transparent, ..plan };
+    output.objection(&plan).map_or(Ok(()), |objection| Err(Usage(objection)))?;
 
     let gpu = open_gpu()?;
     let began = Instant::now();
-    export(&gpu, &scene, &plan, output, &args.out)?;
+    export(&gpu, &footage, &plan, output, &args.out)?;
     let report =
         json!({ "frames": plan.frames, "adapter": gpu.name(), "render_seconds": began.elapsed().as_secs_f64() });
     write_report(args.report.as_deref(), &report)
 }
 
 impl Args {
-    fn plan(&self, scene: &Scene, output: Output) -> anyhow::Result<Plan> {
+    fn aim(&self, stage: &mut Stage) -> anyhow::Result<()> {
+        let was_fitted = stage.scene().view().is_fitted;
+        if (self.yaw, self.pitch) != (0.0, 0.0) {
+            stage.apply(Command::Orbit { yaw: self.yaw as f32, pitch: self.pitch as f32, roll: 0.0 })?;
+        }
+        stage.apply(stage.frame(self.size.as_vec2(), self.orbit != 0.0))?;
+        let commands = [
+            was_fitted.then_some(Command::Fit),
+            self.speed.map(|ticks_per_second| Command::Speed { ticks_per_second }),
+        ];
+        commands.into_iter().flatten().try_for_each(|command| stage.apply(command))?;
+        if self.zoom != 1.0 {
+            stage.apply(Command::Zoom { factor: self.zoom as f32, about: stage.scene().view().camera.target })?;
+        }
+        Ok(())
+    }
+
+    fn scripted(&self, film: Film, output: Output) -> anyhow::Result<(Plan, Footage)> {
+        let still = self.at.or((output == Output::PngStill).then(|| self.from.unwrap_or(film.seconds / 2.0)));
+        let span = self.from.unwrap_or(0.0)..self.to.unwrap_or(film.seconds);
+        let first = still.unwrap_or(span.start);
+        let plan = match still {
+            Some(_) => Plan::still(self.size),
+            None => Plan::video(self.size, self.fps.unwrap_or(output.usual_fps()), span, None)?,
+        };
+        Ok((plan, Footage::Scripted { film, first }))
+    }
+
+    fn steady(&self, stage: Stage, output: Output) -> anyhow::Result<(Plan, Footage)> {
+        let scene = stage.scene();
         let (trial, span) = (scene.trial(), scene.video_span());
         let (from, speed) = (self.from.unwrap_or(span.start), self.speed.unwrap_or(scene.playback().speed));
         let still = self.at.or_else(|| {
-            let traced = scene.trace().map(|trace| f64::from(trace.request.fire.tick));
-            (output == Output::PngStill).then(|| self.from.or(traced).unwrap_or(f64::from(trial.ticks / 2)))
+            let saved = super::look::is_view(&self.source).then(|| scene.playback().time());
+            let traced = scene.trace().map(|trace| f64::from(trace.fire.shown_tick(scene.network())));
+            (output == Output::PngStill).then(|| self.from.or(saved).or(traced).unwrap_or(f64::from(trial.ticks / 2)))
         });
         if still.or(self.to).is_some_and(|last| last > f64::from(trial.ticks)) && trial.ending != Ending::Quiet {
             tell(format_args!("The run lasts {}; nothing happens after that.", counted(trial.ticks.into(), "tick")));
         }
-        if let Some(at) = still {
-            return Ok(Plan::still(self.size, speed, self.orbit, from, at));
-        }
         anyhow::ensure!(
-            trial.ticks > 0 || self.to.is_some(),
+            span.end > 0.0 || still.or(self.to).is_some(),
             "nothing happens in this run, so it has no frames; give --input, or --to for a video of the network at rest"
         );
-        Ok(Plan::new(self.size, self.fps, speed, self.orbit, from..self.to.unwrap_or(span.end))?)
+        let (fps, span) = (self.fps.unwrap_or(output.usual_fps()), from..self.to.unwrap_or(span.end));
+        let plan =
+            if still.is_some() { Plan::still(self.size) } else { Plan::video(self.size, fps, span, Some(speed))? };
+        Ok((plan, Footage::Steady { stage, speed, orbit: self.orbit, from, first: still.unwrap_or(from) }))
     }
 }
 
 /// Exports with a progress bar. Ctrl-C cancels, and leaves no partial file.
-pub fn export(gpu: &Gpu, scene: &Scene, plan: &Plan, output: Output, path: &Path) -> anyhow::Result<()> {
+pub fn export(gpu: &Gpu, footage: &Footage, plan: &Plan, output: Output, path: &Path) -> anyhow::Result<()> {
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
     let mut first_signal = None;
     ctrlc::set_handler(move || {
@@ -126,7 +170,9 @@ pub fn export(gpu: &Gpu, scene: &Scene, plan: &Plan, output: Output, path: &Path
     output.side_effect(path, plan).into_iter().for_each(tell);
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} frames, {eta} left")?;
     let bar = ProgressBar::new(plan.frames.into()).with_style(style);
-    let outcome = video::export(gpu, scene, plan, (output, path), &INTERRUPTED, |drawn| bar.set_position(drawn.into()));
+    let stage_at = |frame| footage.stage_at(plan, frame);
+    let outcome =
+        video::export(gpu, plan, stage_at, (output, path), &INTERRUPTED, |drawn| bar.set_position(drawn.into()));
     bar.finish_and_clear();
     outcome?;
     let place = if output == Output::Raw { "standard output".into() } else { path.display().to_string() };

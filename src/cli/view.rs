@@ -1,13 +1,12 @@
 use glam::UVec2;
 
-use super::look::LookArgs;
-use super::source::{SourceArgs, open};
+use super::look::{LookArgs, is_view};
+use super::source::SourceArgs;
 use super::{open_gpu, render, tell};
 use crate::app;
 use crate::examples::EXAMPLES;
-use crate::formats::OpenRequest;
-use crate::scene::{Command, Scene};
-use crate::video::{Output, Plan};
+use crate::scene::{Command, Origin, Scene, Stage};
+use crate::video::{Footage, Output, Plan};
 
 const EXAMPLE_VIDEO: &str = "nidaviz-example.mp4";
 
@@ -20,24 +19,25 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> anyhow::Result<()> {
-    let mut scene = Scene::new(open(&OpenRequest { allow_idle: true, ..args.source.request() }, &[])?.run);
-    args.look.apply(&mut scene)?;
+    let mut stage = args.look.stage(&args.source, true, &[])?;
     anyhow::ensure!(app::has_display(), "there is no display to open a window on; `nidaviz render` draws without one");
-    play(scene)
+    if !is_view(&args.source) {
+        stage.apply(Command::Play)?;
+    }
+    app::show(&open_gpu()?, stage)
 }
 
 /// Opens the built-in example, or films it if there is no display.
 pub fn example() -> anyhow::Result<()> {
-    let scene = Scene::new((EXAMPLES[0].run)()?);
+    let mut stage = Stage::from(Scene::open(Origin::example(EXAMPLES[0].name))?);
     if app::has_display() {
-        return play(scene);
+        stage.apply(Command::Play)?;
+        return app::show(&open_gpu()?, stage);
     }
     tell("There is no display, so the example is rendered as a video.");
-    let plan = Plan::new(UVec2::new(1280, 720), 60.0, scene.playback().speed, 0.0, scene.video_span())?;
-    render::export(&open_gpu()?, &scene, &plan, Output::Mp4, &std::path::absolute(EXAMPLE_VIDEO)?)
-}
-
-fn play(mut scene: Scene) -> anyhow::Result<()> {
-    scene.apply(Command::Play)?;
-    app::show(&open_gpu()?, scene)
+    let speed = stage.scene().playback().speed;
+    let plan = Plan::video(UVec2::new(1280, 720), 60.0, stage.scene().video_span(), Some(speed))?;
+    stage.apply(stage.frame(plan.size.as_vec2(), false))?;
+    let footage = Footage::Steady { stage, speed, orbit: 0.0, from: 0.0, first: 0.0 };
+    render::export(&open_gpu()?, &footage, &plan, Output::Mp4, &std::path::absolute(EXAMPLE_VIDEO)?)
 }

@@ -1,14 +1,14 @@
-//! The network's name, what is traced, and the clock.
+//! The network's name, what it is shown doing, the clock, and a script's words.
 
 use egui::text::{LayoutJob, TextFormat, TextWrapping};
 use egui::{Align, Align2, FontId, Painter, Rect};
 
-use super::{backing, colour};
+use super::{backing, colour, text_colour};
 use crate::analysis::{Causes, Direction};
-use crate::scene::{Scene, Trace};
+use crate::scene::{Scene, Stage, Trace};
 
 /// Gives the areas that it covers.
-pub(super) fn paint(painter: &Painter, area: Rect, scene: &Scene) -> Vec<Rect> {
+pub(super) fn paint(painter: &Painter, area: Rect, scene: &Scene, has_clock: bool) -> Vec<Rect> {
     let ink = colour(scene.view().palette.colours().text);
     let (strong, weak) = (ink, ink.gamma_multiply(0.68));
     let format = |font_id, color| TextFormat { font_id, color, valign: Align::Center, ..Default::default() };
@@ -21,19 +21,14 @@ pub(super) fn paint(painter: &Painter, area: Rect, scene: &Scene) -> Vec<Rect> {
     };
 
     let mut clock = LayoutJob::default();
-    if scene.run().trials.len() > 1 {
-        clock.append(&format!("trial {}  ·  ", scene.trial_number()), 0.0, format(FontId::proportional(15.0), weak));
-    }
     clock.append("tick", 0.0, format(FontId::proportional(15.0), weak));
     let width = scene.trial().ticks.saturating_sub(1).to_string().len() + 2;
     clock.append(&format!("{:width$.1}", scene.playback().reading()), 8.0, format(FontId::monospace(20.0), strong));
-    let mut taken = vec![place(clock, Align2::RIGHT_TOP, area)];
+    let mut taken = Vec::from_iter(has_clock.then(|| place(clock, Align2::RIGHT_TOP, area)));
 
-    let mut left = area.with_max_x(taken[0].left() - 24.0);
+    let mut left = area.with_max_x(taken.first().map_or(area.right(), |clock| clock.left() - 24.0));
     let title = (scene.network().name().to_owned(), 20.0, strong);
-    for (text, size, color) in
-        [title].into_iter().chain(scene.trace().map(|trace| (describe(scene, trace), 14.0, weak)))
-    {
+    for (text, size, color) in [title, (subtitle(scene), 14.0, weak)].into_iter().filter(|line| !line.0.is_empty()) {
         let mut job = LayoutJob::single_section(text, format(FontId::proportional(size), color));
         job.wrap = TextWrapping::truncate_at_width(left.width().max(0.0));
         let line = place(job, Align2::LEFT_TOP, left);
@@ -41,6 +36,30 @@ pub(super) fn paint(painter: &Painter, area: Rect, scene: &Scene) -> Vec<Rect> {
         taken.push(line);
     }
     taken
+}
+
+/// A script's caption, centred on the bottom of an area. Gives what it covers.
+pub(super) fn paint_words(painter: &Painter, area: Rect, stage: &Stage) -> Option<Rect> {
+    let ink = text_colour(stage.scene(), stage.caption_strength);
+    let mut job = LayoutJob::simple(stage.caption()?.to_owned(), FontId::proportional(23.0), ink, 0.62 * area.width());
+    job.halign = Align::Center;
+    let galley = painter.layout_job(job);
+    let place = Align2::CENTER_BOTTOM.anchor_size(area.center_bottom() - egui::vec2(0.0, 6.0), galley.size());
+    let mut faded = painter.clone();
+    faded.multiply_opacity(stage.caption_strength);
+    faded.add(backing(stage.scene(), place.expand2(egui::vec2(10.0, 4.0))));
+    painter.galley(place.center_top(), galley, ink);
+    Some(place)
+}
+
+fn subtitle(scene: &Scene) -> String {
+    let subnetworks = &scene.geometry().subnetworks;
+    let parts = [
+        subnetworks.entered.map(|index| format!("Inside {}", subnetworks.sites[index].name)),
+        (scene.run().trials.len() > 1).then(|| format!("Trial {}", scene.trial_number())),
+        scene.trace().map(|trace| describe(scene, trace)),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
 }
 
 fn describe(scene: &Scene, trace: &Trace) -> String {

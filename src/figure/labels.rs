@@ -1,12 +1,11 @@
 //! Names beside the neurons that matter most, wherever there is room.
 
-use egui::text::{LayoutJob, TextWrapping};
-use egui::{Color32, FontId, Painter, Rect, Stroke};
+use egui::{Painter, Rect, Stroke};
 use glam::Vec2;
 
-use super::{colour, position, projection};
+use super::{colour, line_of, paint_outlined, position, projection};
 use crate::network::NeuronIndex;
-use crate::scene::{Emphasis, Projection, Scene};
+use crate::scene::{Element, Emphasis, Projection, Scene, Showing};
 
 /// A group of more neurons than this goes unlabelled.
 const MOST_LABELS: usize = 16;
@@ -15,23 +14,20 @@ const MARKER_RADIUS: f32 = 5.5;
 /// In a network of up to this many elements, labels keep clear of the others.
 const MOST_AVOIDED: usize = 3000;
 
+/// No frame looks through more neurons than this for ones to label.
+const MOST_SEARCHED: usize = 3000;
+
 pub(super) fn paint(painter: &Painter, picture: Rect, scene: &Scene, mut taken: Vec<Rect>) {
     let (network, projection) = (scene.network(), projection(scene, picture));
     let palette = scene.view().palette.colours();
-    for neuron in labelled(scene) {
+    for neuron in labelled(scene, &projection) {
         let centre = projection.view(scene.geometry().position(neuron));
-        let (Some(pixel), Some(prominence)) = (projection.pixel(centre), scene.neuron_prominence(neuron)) else {
+        let (Some(pixel), Some(prominence)) = (projection.pixel(centre), scene.prominence(Element::Neuron(neuron)))
+        else {
             continue;
         };
-        let mut job = LayoutJob::simple_singleline(
-            network.neuron(neuron).label(),
-            FontId::proportional(14.0),
-            Color32::PLACEHOLDER,
-        );
-        job.wrap = TextWrapping::truncate_at_width(150.0);
-        let galley = painter.layout_job(job);
-
-        let radius = projection.size_at(scene.neuron_radius(), centre.z);
+        let galley = line_of(painter, &network.neuron(neuron).label(), 14.0, 150.0);
+        let radius = projection.size_at(scene.radius_of(neuron), centre.z);
         let (side, half_size) =
             (clear_side(scene, &projection, neuron, pixel, radius), Vec2::new(galley.size().x, galley.size().y) / 2.0);
         let offset =
@@ -41,14 +37,8 @@ pub(super) fn paint(painter: &Painter, picture: Rect, scene: &Scene, mut taken: 
             continue;
         }
         taken.push(text.expand2(egui::vec2(3.0, -1.0)));
-        // An outline keeps the text readable without cutting a box out of the picture.
-        for (x, y) in
-            [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (0.0, 1.5), (0.0, -1.5), (1.5, 0.0), (-1.5, 0.0)]
-        {
-            painter.galley(text.min + egui::vec2(x, y), galley.clone(), colour(palette.ground));
-        }
         let strength = if prominence == Emphasis::Bold { 1.0 } else { 0.6 };
-        painter.galley(text.min, galley, colour(palette.text).gamma_multiply(strength));
+        paint_outlined(painter, text.min, galley, scene, colour(palette.text).gamma_multiply(strength));
         if radius < 0.6 * MARKER_RADIUS {
             let role = colour(palette.neuron(network.role(neuron))).gamma_multiply(strength);
             painter.circle_stroke(position(picture, pixel), MARKER_RADIUS, Stroke::new(1.5, role));
@@ -87,19 +77,40 @@ fn clear_side(scene: &Scene, projection: &Projection, neuron: NeuronIndex, pixel
 }
 
 /// The most important first.
-fn labelled(scene: &Scene) -> Vec<NeuronIndex> {
+fn labelled(scene: &Scene, projection: &Projection) -> Vec<NeuronIndex> {
     let network = scene.network();
     let on_path = scene.trace().into_iter().flat_map(|trace| trace.bold.fires.fires().take(50 * MOST_LABELS));
     let mut on_path: Vec<_> = on_path.map(|fire| fire.neuron).collect();
     on_path.sort_unstable();
     on_path.dedup();
+    let is_legible = |neuron: &NeuronIndex| {
+        let centre = projection.view(scene.geometry().position(*neuron));
+        let is_large =
+            || projection.may_see(centre, 0.0) && projection.size_at(scene.radius_of(*neuron), centre.z) > 3.0;
+        scene.showing(Element::Neuron(*neuron)) != Showing::Hidden
+            && (scene.geometry().size(*neuron) >= 1.0 || is_large())
+    };
+    let few = |group: &mut dyn Iterator<Item = NeuronIndex>| {
+        let group: Vec<_> = group.take(MOST_SEARCHED).filter(is_legible).take(MOST_LABELS + 1).collect();
+        if group.len() <= MOST_LABELS { group } else { Vec::new() }
+    };
     let is_named = |neuron: &NeuronIndex| network.neuron(*neuron).name.is_some();
-    let named_inputs: Vec<_> = network.inputs().iter().copied().filter(is_named).take(MOST_LABELS + 1).collect();
-    let everyone: Vec<_> = network.neuron_indices().take(MOST_LABELS + 1).collect();
-    let groups: [&[NeuronIndex]; 5] = [&on_path, network.outputs(), network.inputs(), &named_inputs, &everyone];
-
-    let mut chosen: Vec<_> = scene.trace().map(|trace| trace.fire.neuron).into_iter().collect();
-    for &neuron in groups.into_iter().filter(|group| group.len() <= MOST_LABELS).flatten() {
+    let is_small = network.neurons().len() <= MOST_SEARCHED;
+    let groups = [
+        few(&mut on_path.into_iter()),
+        few(&mut network.outputs().iter().copied()),
+        few(&mut network.inputs().iter().copied()),
+        few(&mut network.inputs().iter().copied().take(MOST_SEARCHED).filter(is_named)),
+        few(&mut network.neuron_indices().take_while(|_| is_small)),
+        few(&mut network
+            .neuron_indices()
+            .take_while(|_| is_small)
+            .filter(|&neuron| scene.geometry().size(neuron) < 1.0)),
+    ];
+    let selected =
+        scene.selection().and_then(|element| if let Element::Neuron(neuron) = element { Some(neuron) } else { None });
+    let mut chosen = Vec::new();
+    for neuron in scene.trace().map(|trace| trace.fire.neuron).into_iter().chain(selected).chain(groups.concat()) {
         if !chosen.contains(&neuron) {
             chosen.push(neuron);
         }

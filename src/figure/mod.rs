@@ -4,11 +4,17 @@
 mod caption;
 pub mod drawing;
 #[cfg(feature = "viewer")]
+mod fonts;
+#[cfg(feature = "viewer")]
 mod labels;
 #[cfg(feature = "viewer")]
 mod legend;
 #[cfg(feature = "viewer")]
+mod notes;
+#[cfg(feature = "viewer")]
 mod overlay;
+#[cfg(feature = "viewer")]
+mod reading;
 
 #[cfg(feature = "viewer")]
-pub use overlay::*;
+pub use {fonts::use_installed_fonts, notes::radius_of, overlay::*};

@@ -17,4 +17,4 @@ mod tennlab;
 
 pub use error::{FileError, Problem};
 pub use open::{OpenRequest, Opened, caveat};
-pub use source::{Source, parse_stimulus, read_stimulus};
+pub use source::{Source, parse_stimulus, read_stimulus, read_text};

@@ -70,6 +70,10 @@ pub fn parse_stimulus(bytes: &[u8], network: &Network) -> Result<Stimulus, Probl
     }
 }
 
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    decode(&read_bytes(path)?).map(Cow::into_owned).map_err(|problem| problem.in_file(path))
+}
+
 fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     let failed = |error| FileError::new(path, format_args!("cannot read it: {error}"));
     let too_large = || FileError::new(path, format_args!("it is beyond the limit of {} GiB", MAX_FILE_BYTES >> 30));

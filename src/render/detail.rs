@@ -5,7 +5,7 @@ use glam::{BVec3, UVec2, Vec2, Vec3};
 use crate::scene::{Projection, Scene};
 
 /// Networks up to this size cost less as impostors than the pass that resolves splats.
-const FEW_SYNAPSES: usize = 3000;
+pub(super) const FEW_SYNAPSES: usize = 3000;
 /// The heaviest synapse's widths on screen between which synapses cross-fade from splats to impostors.
 const CROSS_FADE_PX: (f32, f32) = (1.3, 1.5);
 /// Where more lines than this cross a typical pixel, no one of them can be told apart, so they are sampled
@@ -47,7 +47,7 @@ impl Detail {
         };
         let px_per_unit = projection.focal_px / scene.view().camera.distance;
         let lines_per_pixel = scene.geometry().synapse_length / (scene.geometry().outline_area() * px_per_unit);
-        let spacing = lines_per_pixel / DOTS_PER_PIXEL;
+        let spacing = super::frame::shares_shown(scene)[1] * lines_per_pixel / DOTS_PER_PIXEL;
         let dot_spacing_px = if spacing < 1.0 { 0.0 } else { spacing.min(WIDEST_DOT_SPACING_PX) };
         Self {
             widest_px_at_depth_1,

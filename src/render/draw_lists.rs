@@ -7,7 +7,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::detail::Detail;
-use super::records::PathLook;
+use super::records::{PathLook, cube_place};
 use super::volleys::{NOTHING, Volleys};
 use crate::network::{NeuronIndex, SynapseIndex};
 use crate::scene::{CLUSTER_NEURONS, Curve, Emphasis, Projection, Scene};
@@ -80,6 +80,10 @@ impl DrawLists {
                     outgoing.filter(|&at| is_near(scene, detail, depth, at) && !path.is_always_impostor(scene, at));
                 bold.extend(by_size.map(|at| SynapseIndex(at as u32)));
             }
+        }
+
+        for (index, site, _) in geometry.subnetworks.cubes() {
+            neurons.push(projection.view(site.centre).z, cube_place(scene, index), 0);
         }
 
         let mut lists =

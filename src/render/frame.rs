@@ -7,7 +7,7 @@ use glam::{IVec2, Mat4, Vec2, Vec3, Vec4};
 
 use super::detail::Detail;
 use super::records::PathLook;
-use crate::scene::{Colour, GHOST_OPACITY, Palette, Projection, Scene};
+use crate::scene::{Colour, KINDS, Palette, Projection, Rule, Scene, Visibility};
 
 /// How opaque the causes beside a bold path look, and what is off the path if it starts fully visible.
 const FAINT_OPACITY: f32 = 0.42;
@@ -25,6 +25,8 @@ pub(super) struct Frame {
     inhibitory: Vec4,
     excited: Vec4,
     opacity: Vec4,
+    kinds: [Vec4; KINDS],
+    slab: Vec4,
     size_px: Vec2,
     focal_px: f32,
     near: f32,
@@ -57,7 +59,14 @@ pub(super) struct Frame {
     dot_spacing_px: f32,
     peak_glow: f32,
     widest_px_at_depth_1: f32,
-    padding: u32,
+    slab_half_thickness: f32,
+    fades: u32,
+    fade_after: f32,
+    fade_length: f32,
+    start_presence: f32,
+    recent_ticks: f32,
+    shows_levels: u32,
+    padding: [u32; 2],
 }
 
 impl Frame {
@@ -66,19 +75,28 @@ impl Frame {
         let (network, geometry, activity, view) = (scene.network(), scene.geometry(), scene.activity(), scene.view());
         let palette = view.palette.colours();
         let time = scene.playback().time();
-        let start = view.visibility.opacity();
+        let start = view.resting_opacity();
         let blend = |opacity| blend_weight(&palette, opacity);
 
         // Fog leaves a slab round the target clear. It thins as the eye comes near, and with it the crowd.
         let slab = (0.32 * view.camera.distance).min(1.0);
-        let neuron_cover =
-            network.neurons().len() as f32 * PI * scene.neuron_radius().powi(2) / geometry.outline_area();
-        let synapse_cover = geometry.synapse_cover * view.scale;
+        let [neurons_left, synapses_left] = shares_shown(scene);
+        let neuron_cover = neurons_left * network.neurons().len() as f32 * PI * scene.neuron_radius().powi(2)
+            / geometry.outline_area();
+        let synapse_cover = synapses_left * geometry.synapse_cover * view.scale;
+        let fades = view.rule == Rule::Fade && scene.trace().is_none();
+        let (fade_after, planes) = (view.fade_after as f32, view.slab_planes(geometry.extent));
+        let fade_length = activity.afterglow.max(0.25 * fade_after);
+        let faded = ((time as f32 - fade_after) / fade_length).clamp(0.0, 1.0);
+        let in_view = |planes: crate::scene::SlabPlanes| {
+            let normal = projection.view_from_world.transform_vector3(planes.normal);
+            normal.extend(normal.dot(projection.view(planes.normal * planes.middle)))
+        };
         // White paper swallows faint ink that a dark screen shows well.
         let (room, clearest) = if palette.is_light() { (2.5, 0.92) } else { (1.0, 0.55) };
         Self {
             view_from_world: projection.view_from_world.into(),
-            ground: linear(palette.ground),
+            ground: ground(scene),
             input: linear(palette.input),
             hidden: linear(palette.hidden),
             output: linear(palette.output),
@@ -91,6 +109,8 @@ impl Frame {
                 path.opacity,
                 blend(start),
             ),
+            kinds: palette.kinds.map(linear),
+            slab: planes.map_or(Vec4::ZERO, in_view),
             size_px: projection.size_px,
             focal_px: projection.focal_px,
             near: projection.near,
@@ -100,15 +120,15 @@ impl Frame {
             report_lag: network.rules().report_lag(),
             rise: activity.rise(),
             afterglow: activity.afterglow,
-            reveals: (view.visible_upon_activity && scene.trace().is_none()).into(),
-            ghost_opacity: blend(GHOST_OPACITY),
+            reveals: (view.reveals() && scene.trace().is_none()).into(),
+            ghost_opacity: blend(view.ghost_opacity),
             neuron_radius: scene.neuron_radius(),
             charge_radius: activity.charge_radius * scene.neuron_radius(),
             path_radius_px: path.radius_px * projection.size_px.min_element() / 1080.0,
-            neuron_count: network.neurons().len() as u32,
+            neuron_count: super::records::glyph_count(scene) as u32,
             neuron_gain: (0.2 * room / slab.sqrt() / neuron_cover).powf(1.5).min(1.0),
             synapse_gain: crowd_gain(synapse_cover / room, 0.06 + 0.14 * slab),
-            charge_gain: crowd_gain(activity.charge_cover * view.scale.powi(2) / room, 0.05),
+            charge_gain: crowd_gain(synapses_left * activity.charge_cover * view.scale.powi(2) / room, 0.05),
             fog_floor: clearest
                 * crowd_gain((synapse_cover + neuron_cover) / room, 0.3).max(0.06 * room * room)
                 * slab
@@ -126,9 +146,30 @@ impl Frame {
             dot_spacing_px: detail.dot_spacing_px,
             peak_glow: if scene.trace().is_some() { 1.0 } else { activity.peak_glow },
             widest_px_at_depth_1: detail.widest_px_at_depth_1,
-            padding: 0,
+            slab_half_thickness: planes.map_or(1.0, |planes| planes.half_thickness),
+            fades: fades.into(),
+            fade_after,
+            fade_length,
+            start_presence: f32::from(view.visibility == Visibility::Full)
+                * (1.0 - faded * faded * (3.0 - 2.0 * faded)),
+            recent_ticks: view.recent.map_or(-1.0, |ticks| ticks as f32),
+            shows_levels: view.charge_levels.into(),
+            padding: [0; 2],
         }
     }
+}
+
+/// About what share of the neurons and of the synapses the filters and the slab leave, whatever the moment.
+pub(super) fn shares_shown(scene: &Scene) -> [f32; 2] {
+    let (network, view, shown) = (scene.network(), scene.view(), scene.shown());
+    let left = |hidden: usize, all: usize| 1.0 - hidden as f32 / all.max(1) as f32;
+    let rate = scene.trial().log.len() as f32 / (scene.trial().ticks as f32 * network.neurons().len() as f32).max(1.0);
+    let recent = view.recent.map_or(1.0, |ticks| (rate * (ticks as f32 + 1.0)).min(1.0));
+    let cut = view.slab.map_or(1.0, |slab| slab.thickness) * recent;
+    [
+        left(shown.hidden_neurons, network.neurons().len()) * cut,
+        left(shown.hidden_synapses, network.synapses().len()) * cut,
+    ]
 }
 
 /// The opacity at which marks that would cover the picture `cover` times over ink at most `most` of it.
@@ -141,6 +182,11 @@ fn crowd_gain(cover: f32, most: f32) -> f32 {
 /// The weight in a linear-light blend that looks `opacity` of the way from the ground to a colour.
 fn blend_weight(palette: &Palette, opacity: f32) -> f32 {
     if palette.is_light() { 1.0 - (1.0 - opacity).powf(1.6) } else { opacity.powf(1.6) }
+}
+
+/// A clear ground keeps its colour, so that everything blends as usual, and only leaves the opacity at 0.
+pub(super) fn ground(scene: &Scene) -> Vec4 {
+    linear(scene.view().palette.colours().ground).with_w(if scene.has_clear_ground() { 0.0 } else { 1.0 })
 }
 
 fn linear(colour: Colour) -> Vec4 {

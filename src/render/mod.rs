@@ -10,12 +10,13 @@ mod detail;
 mod draw_lists;
 mod frame;
 mod gpu;
+mod moments;
 mod pipelines;
 mod records;
 mod target;
 mod volleys;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{IVec2, UVec2};
 
@@ -25,26 +26,30 @@ pub use self::detail::DetailMode;
 use self::draw_lists::DrawLists;
 use self::frame::Frame;
 pub use self::gpu::{Gpu, RenderError};
+use self::moments::{Moment, Moments};
 use self::pipelines::Pipelines;
 use self::records::PathLook;
 pub use self::target::Target;
 use self::volleys::Volleys;
-use crate::scene::Scene;
+use crate::scene::{Rule, Scene};
 
 /// Three inks of four bytes.
 const INK_BYTES_PER_PIXEL: u64 = 12;
 
 pub struct Renderer {
     gpu: Gpu,
-    pipelines: Pipelines,
+    /// Without and with what only some settings need. Each is compiled when first used.
+    pipelines: Arc<[OnceLock<Pipelines>; 2]>,
     /// The scene whose trial and trace the uploaded records describe.
     uploaded: Option<(Scene, Arc<PathLook>)>,
     /// What the `volleys` buffer holds.
     window: Option<Volleys>,
+    replay: Moments,
     pub detail_mode: DetailMode,
     frame: wgpu::Buffer,
     neurons: Storage,
     synapses: Storage,
+    moments: Storage,
     volleys: Storage,
     entries: Storage,
     glows: Storage,
@@ -61,13 +66,15 @@ impl Renderer {
         });
         Self {
             gpu: gpu.clone(),
-            pipelines: Pipelines::new(&gpu.device),
+            pipelines: Arc::default(),
             uploaded: None,
             window: None,
+            replay: Moments::default(),
             detail_mode: DetailMode::default(),
             frame,
             neurons: Storage::new(gpu, "neurons"),
             synapses: Storage::new(gpu, "synapses"),
+            moments: Storage::new(gpu, "states of the neurons"),
             volleys: Storage::new(gpu, "events in flight"),
             entries: Storage::new(gpu, "glyphs in view"),
             glows: Storage::new(gpu, "glowing elements"),
@@ -75,11 +82,26 @@ impl Renderer {
         }
     }
 
+    /// A renderer for another run, which shares this one's shaders.
+    pub fn sibling(&self) -> Self {
+        Self { pipelines: self.pipelines.clone(), ..Self::new(&self.gpu) }
+    }
+
     pub fn draw(&mut self, scene: &Scene, target: &Target) -> Result<(), RenderError> {
         let path = self.upload_network(scene)?;
         let projection = scene.view().camera.projection(target.size().as_vec2());
         let detail = Detail::new(scene, &projection, self.detail_mode);
         let mut frame = Frame::new(scene, &projection, &detail, &path);
+
+        let selective = is_selective(scene);
+        if selective {
+            self.moments.reserve(&self.gpu, (records::glyph_count(scene) * size_of::<Moment>()) as u64)?;
+        }
+        if let Some(moments) = self.replay.refreshed(scene, frame.tick) {
+            self.moments.fill(&self.gpu, &moments)?;
+        }
+        let pipelines =
+            self.pipelines[usize::from(selective)].get_or_init(|| Pipelines::new(&self.gpu.device, selective));
 
         let volleys = match self.window.take().filter(|volleys| volleys.tick == frame.tick) {
             Some(current) => current,
@@ -99,9 +121,9 @@ impl Renderer {
         let row_bytes = u64::from(size.x.max(1)) * INK_BYTES_PER_PIXEL;
         let band_rows = (self.gpu.largest_buffer() / row_bytes).min(size.y.into()).max(1) as u32;
         self.ink.reserve(&self.gpu, row_bytes * u64::from(band_rows))?;
-        let bindings = self.pipelines.bind(
+        let bindings = pipelines.bind(
             &self.gpu.device,
-            [&self.frame, self.neurons.buffer(), self.synapses.buffer()],
+            [&self.frame, self.neurons.buffer(), self.synapses.buffer(), self.moments.buffer()],
             [self.volleys.buffer(), self.entries.buffer()],
             [self.glows.buffer(), self.ink.buffer()],
         );
@@ -112,9 +134,9 @@ impl Renderer {
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
             encoder.clear_buffer(self.glows.buffer(), 0, None);
             encoder.clear_buffer(self.ink.buffer(), 0, Some(row_bytes * u64::from(band.y)));
-            self.pipelines.splat(&mut encoder, &bindings, &frame);
+            pipelines.splat(&mut encoder, &bindings, &frame);
             let mut pass = target.begin_pass(&mut encoder, (top == 0).then_some(frame.ground));
-            self.pipelines.rasterise(&mut pass, &bindings, &frame, (top + band_rows >= size.y).then_some(&lists));
+            pipelines.rasterise(&mut pass, &bindings, &frame, (top + band_rows >= size.y).then_some(&lists));
             drop(pass);
             self.gpu.queue.submit([encoder.finish()]);
         }
@@ -125,12 +147,23 @@ impl Renderer {
         if let Some((_, path)) = self.uploaded.as_ref().filter(|(uploaded, _)| uploaded.shows_same_events(scene)) {
             return Ok(path.clone());
         }
-        (self.uploaded, self.window) = (None, None);
+        (self.uploaded, self.window, self.replay) = (None, None, Moments::default());
         let (network, path) = (scene.network(), Arc::new(PathLook::new(scene)));
         self.synapses.fill(&self.gpu, &records::synapses(scene, &path))?;
         self.neurons.fill(&self.gpu, &records::neurons(scene))?;
-        self.glows.reserve(&self.gpu, 4 * (2 * network.neurons().len() + network.synapses().len()) as u64)?;
+        self.glows.reserve(&self.gpu, 4 * (2 * records::glyph_count(scene) + network.synapses().len()) as u64)?;
         self.uploaded = Some((scene.clone(), path.clone()));
         Ok(path)
     }
+}
+
+/// A small network always takes the full shaders, so that no setting has to wait for others to compile.
+fn is_selective(scene: &Scene) -> bool {
+    let (network, view) = (scene.network(), scene.view());
+    network.neurons().len() + network.synapses().len() <= detail::FEW_SYNAPSES
+        || !(scene.shown().is_all_usual() && scene.geometry().sizes.is_empty())
+        || view.slab.is_some()
+        || view.recent.is_some()
+        || view.rule == Rule::Fade
+        || view.charge_levels
 }

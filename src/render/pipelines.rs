@@ -46,15 +46,16 @@ enum Layer {
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device) -> Self {
+    /// See `SELECTIVE` in `shaders/common.wgsl`.
+    pub fn new(device: &wgpu::Device, selective: bool) -> Self {
         use wgpu::{BufferBindingType, ShaderStages};
         let [read, write] = [true, false].map(|read_only| BufferBindingType::Storage { read_only });
         let everywhere = ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE;
-        let network_layout = layout(device, everywhere, [BufferBindingType::Uniform, read, read]);
+        let network_layout = layout(device, everywhere, [BufferBindingType::Uniform, read, read, read]);
         let compute_layout = layout(device, ShaderStages::COMPUTE, [read, write, write]);
         let raster_layout = layout(device, ShaderStages::VERTEX_FRAGMENT, [read, read, read]);
         let [compute, raster] = [(COMPUTE_SOURCE, &compute_layout), (RASTER_SOURCE, &raster_layout)]
-            .map(|(source, own_layout)| Stage::new(device, source, [&network_layout, own_layout]));
+            .map(|(source, own_layout)| Stage::new(device, source, [&network_layout, own_layout], selective));
 
         let corners: Vec<u16> =
             (0..BATCH as u16).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
@@ -83,19 +84,20 @@ impl Pipelines {
     pub fn bind(
         &self,
         device: &wgpu::Device,
-        network: [&wgpu::Buffer; 3],
+        network: [&wgpu::Buffer; 4],
         [volleys, entries]: [&wgpu::Buffer; 2],
         [glows, ink]: [&wgpu::Buffer; 2],
     ) -> Bindings {
-        let group = |layout, buffers: [&wgpu::Buffer; 3]| {
+        let group = |layout, buffers: &[&wgpu::Buffer]| {
             let entry =
                 |at: usize| wgpu::BindGroupEntry { binding: at as u32, resource: buffers[at].as_entire_binding() };
-            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &[0, 1, 2].map(entry) })
+            let entries = &Vec::from_iter((0..buffers.len()).map(entry));
+            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
         };
         Bindings {
-            network: group(&self.network_layout, network),
-            compute: group(&self.compute_layout, [volleys, glows, ink]),
-            raster: group(&self.raster_layout, [entries, glows, ink]),
+            network: group(&self.network_layout, &network),
+            compute: group(&self.compute_layout, &[volleys, glows, ink]),
+            raster: group(&self.raster_layout, &[entries, glows, ink]),
         }
     }
 
@@ -145,10 +147,10 @@ impl Pipelines {
     }
 }
 
-fn layout(
+fn layout<const N: usize>(
     device: &wgpu::Device,
     visibility: wgpu::ShaderStages,
-    types: [wgpu::BufferBindingType; 3],
+    types: [wgpu::BufferBindingType; N],
 ) -> wgpu::BindGroupLayout {
     let entry = |at: usize| wgpu::BindGroupLayoutEntry {
         binding: at as u32,
@@ -156,7 +158,10 @@ fn layout(
         ty: wgpu::BindingType::Buffer { ty: types[at], has_dynamic_offset: false, min_binding_size: None },
         count: None,
     };
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[0, 1, 2].map(entry) })
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &std::array::from_fn::<_, N, _>(entry),
+    })
 }
 
 /// A shader module with the bindings that it expects.
@@ -164,17 +169,23 @@ struct Stage<'a> {
     device: &'a wgpu::Device,
     module: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
+    constants: [(&'static str, f64); 1],
 }
 
 impl<'a> Stage<'a> {
-    fn new(device: &'a wgpu::Device, source: &str, groups: [&wgpu::BindGroupLayout; 2]) -> Self {
+    fn new(device: &'a wgpu::Device, source: &str, groups: [&wgpu::BindGroupLayout; 2], selective: bool) -> Self {
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups.map(Some), ..Default::default() };
         Self {
             device,
             module: device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
             layout: device.create_pipeline_layout(&layout),
+            constants: [("SELECTIVE", selective.into())],
         }
+    }
+
+    fn options(&self) -> wgpu::PipelineCompilationOptions<'_> {
+        wgpu::PipelineCompilationOptions { constants: &self.constants, ..Default::default() }
     }
 
     fn compute(&self, entry_point: &str) -> wgpu::ComputePipeline {
@@ -183,7 +194,7 @@ impl<'a> Stage<'a> {
             layout: Some(&self.layout),
             module: &self.module,
             entry_point: Some(entry_point),
-            compilation_options: Default::default(),
+            compilation_options: self.options(),
             cache: None,
         })
     }
@@ -198,13 +209,13 @@ impl<'a> Stage<'a> {
             vertex: wgpu::VertexState {
                 module: &self.module,
                 entry_point: Some(vertex),
-                compilation_options: Default::default(),
+                compilation_options: self.options(),
                 buffers: &[],
             },
             fragment: Some(wgpu::FragmentState {
                 module: &self.module,
                 entry_point: Some(fragment),
-                compilation_options: Default::default(),
+                compilation_options: self.options(),
                 targets: &[Some(wgpu::ColorTargetState {
                     format: COLOUR_FORMAT,
                     blend,
@@ -231,7 +242,7 @@ mod tests {
     use wgpu::naga::{self, TypeInner, valid};
 
     use super::*;
-    use crate::render::{draw_lists::Entry, records, volleys::Volley};
+    use crate::render::{draw_lists::Entry, moments::Moment, records, volleys::Volley};
 
     #[test]
     fn shaders_are_valid_and_their_structures_match_ours() {
@@ -239,6 +250,7 @@ mod tests {
             ("Frame", size_of::<Frame>()),
             ("Neuron", size_of::<records::NeuronRecord>()),
             ("Synapse", size_of::<records::SynapseRecord>()),
+            ("Moment", size_of::<Moment>()),
             ("Volley", size_of::<Volley>()),
             ("Entry", size_of::<Entry>()),
         ];

@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::network::SynapseIndex;
-use crate::scene::{Emphasis, Scene};
+use crate::network::{NeuronIndex, SynapseIndex};
+use crate::scene::{CLUSTER_NEURONS, Element, Emphasis, KINDS, NEVER, Scene, Showing};
 
 /// The emphasis of everything while no path is traced.
 pub(super) const UNTRACED: u32 = 3;
@@ -11,6 +11,9 @@ const IS_INPUT: u32 = 4;
 const IS_OUTPUT: u32 = 8;
 const IS_INHIBITORY: u32 = 4;
 const ALWAYS_IMPOSTOR: u32 = 8;
+const IS_HIDDEN: u32 = 16;
+const IS_FORCED: u32 = 32;
+const IS_CUBE: u32 = 64;
 
 /// A bold path of up to this many synapses is drawn with impostors however far away it is.
 const LARGEST_IMPOSTOR_PATH: usize = 20_000;
@@ -68,6 +71,29 @@ fn flag(bit: u32, set: bool) -> u32 {
     if set { bit } else { 0 }
 }
 
+fn showing_flags(showing: Showing) -> u32 {
+    flag(IS_HIDDEN, showing == Showing::Hidden) | flag(IS_FORCED, showing == Showing::Forced)
+}
+
+fn size_bits(size: f32) -> u32 {
+    size.to_bits() & 0xffff_0000
+}
+
+/// Where a subnetwork's cube is among the neurons' records: after the last whole cluster.
+pub(super) fn cube_place(scene: &Scene, subnetwork: usize) -> usize {
+    scene.network().neurons().len().next_multiple_of(CLUSTER_NEURONS) + subnetwork
+}
+
+/// The record that lights when a neuron fires.
+pub(super) fn glyph_of(scene: &Scene, neuron: NeuronIndex) -> u32 {
+    scene.geometry().subnetworks.cube_of(neuron).map_or(neuron.0, |cube| cube_place(scene, cube) as u32)
+}
+
+pub(super) fn glyph_count(scene: &Scene) -> usize {
+    let last_cube = scene.geometry().subnetworks.cubes().last();
+    last_cube.map_or(scene.network().neurons().len(), |(last, ..)| cube_place(scene, last) + 1)
+}
+
 pub(super) fn neurons(scene: &Scene) -> Vec<NeuronRecord> {
     let (network, activity) = (scene.network(), scene.activity());
     let record = |neuron| {
@@ -75,18 +101,37 @@ pub(super) fn neurons(scene: &Scene) -> Vec<NeuronRecord> {
         let emphasis = scene.trace().map_or(UNTRACED, |trace| trace.neurons[neuron.get()] as u32);
         NeuronRecord {
             position: scene.geometry().position(neuron).into(),
-            flags: emphasis | flag(IS_INPUT, role.input) | flag(IS_OUTPUT, role.output),
+            flags: emphasis
+                | flag(IS_INPUT, role.input)
+                | flag(IS_OUTPUT, role.output)
+                | showing_flags(scene.showing(Element::Neuron(neuron)))
+                | size_bits(scene.geometry().size(neuron)),
             first_fire: activity.first_fire[neuron.get()],
             first_arrival: activity.first_arrival[neuron.get()],
         }
     };
-    network.neuron_indices().map(record).collect()
+    let mut records: Vec<_> = network.neuron_indices().map(record).collect();
+    let unused = NeuronRecord { position: [0.0; 3], flags: IS_HIDDEN, first_fire: NEVER, first_arrival: NEVER };
+    records.resize(glyph_count(scene), unused);
+    for (index, site, size) in scene.geometry().subnetworks.cubes() {
+        let members = network.subnetworks()[index].neurons.iter();
+        let on_path = scene.trace().and_then(|trace| members.map(|member| trace.neurons[member.get()]).max());
+        let showing = match scene.showing(Element::Subnetwork(index)) {
+            Showing::Usual if on_path.is_none_or(|emphasis| emphasis == Emphasis::Bold) => Showing::Forced,
+            showing => showing,
+        };
+        let look = IS_CUBE | showing_flags(showing) | ((site.kind % KINDS) as u32) << 8 | size_bits(size);
+        let flags = on_path.map_or(UNTRACED, |emphasis| emphasis as u32) | look;
+        records[cube_place(scene, index)] = NeuronRecord { position: site.centre.into(), flags, ..unused };
+    }
+    records
 }
 
 pub(super) fn synapses(scene: &Scene, path: &PathLook) -> Vec<SynapseRecord> {
     let geometry = scene.geometry();
     let records = scene.network().synapses().iter().enumerate().map(|(index, synapse)| {
         let flags = scene.trace().map_or(UNTRACED, |trace| trace.synapses[index] as u32)
+            | showing_flags(scene.showing(Element::Synapse(SynapseIndex(index as u32))))
             | flag(IS_INHIBITORY, synapse.weight < 0.0)
             | flag(ALWAYS_IMPOSTOR, path.is_always_impostor(scene, index));
         let width = (geometry.width(synapse) * 1024.0) as u8;

@@ -35,7 +35,8 @@ impl Target {
                 view_formats,
             })
         };
-        let readable = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
+        let readable =
+            wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST;
         let texture = create(Self::ENCODED_FORMAT, readable, &[COLOUR_FORMAT]);
         let target = Self {
             linear: texture
@@ -58,6 +59,17 @@ impl Target {
     /// The sRGB bytes as they are stored, which is how egui reads and writes colour.
     pub fn encoded_view(&self) -> &wgpu::TextureView {
         &self.encoded
+    }
+
+    /// Fills it with a scene's ground.
+    pub fn clear(&self, encoder: &mut wgpu::CommandEncoder, scene: &crate::scene::Scene) {
+        self.begin_pass(encoder, Some(super::frame::ground(scene)));
+    }
+
+    pub fn paste(&self, encoder: &mut wgpu::CommandEncoder, part: &Self, at: UVec2) {
+        let origin = wgpu::Origin3d { x: at.x, y: at.y, z: 0 };
+        let place = wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() };
+        encoder.copy_texture_to_texture(part.texture.as_image_copy(), place, part.texture.size());
     }
 
     pub(super) fn begin_pass<'a>(

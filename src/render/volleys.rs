@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::records::UNTRACED;
+use super::records::{UNTRACED, glyph_of};
 use crate::network::Tick;
 use crate::scene::Scene;
 use crate::sim::{Log, Pulse};
@@ -57,7 +57,9 @@ impl Volleys {
             let glow = |tick, slot| Volley::new(tick, slot, 0..0, emphasis);
             let pulses = within(pulses, |pulse| pulse.tick, &glowing).iter();
             volleys.list.extend(pulses.map(|pulse| glow(pulse.tick, 2 * pulse.neuron.0 + 1)));
-            volleys.list.extend(fires.fires_in(glowing.clone()).map(|fire| glow(fire.tick, 2 * fire.neuron.0)));
+            volleys
+                .list
+                .extend(fires.fires_in(glowing.clone()).map(|fire| glow(fire.tick, 2 * glyph_of(scene, fire.neuron))));
             for (tick, synapses) in sent {
                 let live =
                     network.synapses()[synapses.clone()].iter().rev().take_while(|s| tick + s.delay >= glowing.start);

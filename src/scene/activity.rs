@@ -1,7 +1,8 @@
 use std::f32::consts::PI;
+use std::sync::OnceLock;
 
 use super::Geometry;
-use crate::network::{Network, Tick};
+use crate::network::{Groups, Network, Tick};
 use crate::sim::{Fire, Trial};
 
 /// Stands for the tick of something that does not happen.
@@ -22,6 +23,7 @@ pub struct Activity {
     pub output_fires: Vec<Fire>,
     /// For each neuron that is an output, its place among the outputs.
     pub output_places: Vec<u32>,
+    pub input_places: Vec<u32>,
     /// The ticks for which an event glows. Effects are timed in ticks, so no speed changes a picture.
     pub afterglow: f32,
     /// How bright an event is at its moment, up to 1.
@@ -34,6 +36,7 @@ pub struct Activity {
     pub charge_radius: f32,
     /// How many times over the charge points cover the network's outline at a typical moment.
     pub charge_cover: f32,
+    fire_ticks: OnceLock<Groups<Tick>>,
 }
 
 impl Activity {
@@ -46,14 +49,18 @@ impl Activity {
         });
         let mut first_arrival = vec![NEVER; network.neurons().len()];
         trial.pulses().iter().rev().for_each(|pulse| first_arrival[pulse.neuron.get()] = pulse.tick);
-        let (mut used_delays, mut flight_ticks) = (Vec::new(), 0.0);
+        let (mut used_delays, mut flight_ticks, mut longest_flight) = (Vec::new(), 0.0, 0);
         for synapse in network.synapses() {
             let arrival = first_fire[synapse.source.get()].saturating_add(synapse.delay);
             if arrival < trial.ticks.min(first_arrival[synapse.target.get()]) {
                 first_arrival[synapse.target.get()] = arrival;
             }
-            used_delays.extend((fire_counts[synapse.source.get()] > 0).then_some(synapse.delay));
-            flight_ticks += f64::from(fire_counts[synapse.source.get()]) * f64::from(synapse.delay);
+            let sent = fire_counts[synapse.source.get()];
+            longest_flight = longest_flight.max(if sent > 0 { synapse.delay } else { 0 });
+            if sent > 0 && geometry.subnetworks.sets_pace(synapse) {
+                used_delays.push(synapse.delay);
+                flight_ticks += f64::from(sent) * f64::from(synapse.delay);
+            }
         }
 
         let middle = used_delays.len() / 2;
@@ -70,21 +77,31 @@ impl Activity {
         let in_flight = (flight_ticks / busy_ticks) as f32;
         let full_cover = in_flight * PI * (CHARGE_RADIUS * geometry.neuron_radius).powi(2) / geometry.outline_area();
         let shrink = (0.025 / full_cover).sqrt().clamp(0.42, 1.0);
-        let mut output_places = vec![0; network.neurons().len()];
-        network.outputs().iter().zip(0..).for_each(|(output, place)| output_places[output.get()] = place);
+        let [input_places, output_places] = [network.inputs(), network.outputs()].map(|listed| {
+            let mut places = vec![0; network.neurons().len()];
+            listed.iter().zip(0..).for_each(|(neuron, place)| places[neuron.get()] = place);
+            places
+        });
         Self {
             fire_counts,
+            input_places,
             output_places,
             first_fire,
             first_arrival,
             output_fires: trial.log.fires().filter(|fire| network.role(fire.neuron).output).collect(),
             afterglow: afterglow as f32,
             peak_glow: (1.0 - 0.5 * strobing) as f32,
-            longest_flight: used_delays.iter().copied().max().unwrap_or(0),
+            longest_flight,
             natural_speed: round_speed((delay / SECONDS_PER_SYNAPSE).min(afterglow / SECONDS_PER_AFTERGLOW)),
             charge_radius: CHARGE_RADIUS * shrink,
             charge_cover: full_cover * shrink * shrink,
+            fire_ticks: OnceLock::new(),
         }
+    }
+
+    pub(super) fn fire_ticks(&self, trial: &Trial) -> &Groups<Tick> {
+        let fires = || trial.log.fires().map(|fire| (fire.neuron.get(), fire.tick));
+        self.fire_ticks.get_or_init(|| Groups::collect(self.fire_counts.len(), fires()))
     }
 
     /// The ticks over which an event's glow rises before its moment.

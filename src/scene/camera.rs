@@ -1,4 +1,5 @@
-use glam::{Affine3A, Quat, Vec2, Vec3};
+use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::Geometry;
 
@@ -11,7 +12,8 @@ const CLOSEST_FIT: f32 = 3.2;
 const DISTANCES: (f32, f32) = (1e-4, 100.0);
 
 /// Orbits a target. In view space x is right, y is up and z is the depth in front of the eye.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Camera {
     pub target: Vec3,
     pub distance: f32,
@@ -61,6 +63,19 @@ impl Camera {
         self.distance = distance;
     }
 
+    /// Centres on a point, and moves in if need be until a sphere of `radius` round it fills the frame.
+    pub(super) fn look_at(&mut self, point: Vec3, radius: f32) {
+        self.target = point;
+        self.distance = self.distance.min(radius / HALF_HEIGHT).max(DISTANCES.0);
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        self.target.is_finite()
+            && (DISTANCES.0..=DISTANCES.1).contains(&self.distance)
+            && self.orientation.is_normalized()
+            && self.pole.is_normalized()
+    }
+
     /// Frames spheres of radius `margin` at `points`; with `for_orbit`, from every angle about the pole.
     pub(super) fn fit(&mut self, points: &[Vec3], margin: f32, aspect: f32, for_orbit: bool) {
         let half_frame = Vec2::new(aspect, 1.0) * HALF_HEIGHT * FILL;
@@ -94,6 +109,85 @@ impl Camera {
             near: self.distance * NEAR_PER_DISTANCE,
         }
     }
+}
+
+/// How a script's camera travels to a keyframe.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ease {
+    #[default]
+    Smooth,
+    Linear,
+    Cut,
+}
+
+/// A camera in numbers that people can write and that blend well. Angles are in degrees from face on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Pose {
+    pub yaw: f32,
+    pub pitch: f32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub roll: f32,
+    /// At 1, the network fits the frame from every angle.
+    pub zoom: f32,
+    /// From the network's centre, in its radii.
+    #[serde(skip_serializing_if = "is_default")]
+    pub target: Vec3,
+    #[serde(skip_serializing_if = "is_default")]
+    pub ease: Ease,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Default for Pose {
+    fn default() -> Self {
+        Self::from_channels([0.0; 7])
+    }
+}
+
+impl Pose {
+    /// Rounded for reading. Of the yaws that give this camera, it takes the one nearest to `near_yaw`.
+    pub fn of(camera: &Camera, aspect: f32, near_yaw: f32) -> Self {
+        let (yaw, pitch, roll) = camera.orientation.to_euler(EulerRot::YXZ);
+        let round = |value: f32, parts: f32| (value * parts).round() / parts + 0.0;
+        let turns = ((near_yaw + yaw.to_degrees()) / 360.0).round();
+        let zoom = whole_distance(aspect) / camera.distance;
+        Self {
+            yaw: round(360.0 * turns - yaw.to_degrees(), 10.0),
+            pitch: round(-pitch.to_degrees(), 10.0),
+            roll: round(roll.to_degrees(), 10.0),
+            zoom: round(zoom, 1000.0),
+            target: camera.target.map(|at| round(at, 10f32.powf(zoom.max(1.0).log10().round() + 3.0))),
+            ease: Ease::Smooth,
+        }
+    }
+
+    pub fn camera(self, aspect: f32) -> Camera {
+        let [yaw, pitch, roll] = [-self.yaw, -self.pitch, self.roll].map(|angle| (angle % 360.0).to_radians());
+        Camera {
+            target: self.target,
+            distance: (whole_distance(aspect) / self.zoom).clamp(DISTANCES.0, DISTANCES.1),
+            orientation: Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll),
+            pole: Vec3::Y,
+        }
+    }
+
+    /// The numbers that blend. Zoom is logarithmic, so that moving in looks steady.
+    pub(super) fn channels(self) -> [f32; 7] {
+        [self.yaw, self.pitch, self.roll, self.zoom.max(1e-6).ln(), self.target.x, self.target.y, self.target.z]
+    }
+
+    pub(super) fn from_channels([yaw, pitch, roll, zoom, x, y, z]: [f32; 7]) -> Self {
+        Self { yaw, pitch, roll, zoom: zoom.exp(), target: Vec3::new(x, y, z), ease: Ease::Smooth }
+    }
+}
+
+/// The distance from which a sphere of radius 1 fits the frame.
+fn whole_distance(aspect: f32) -> f32 {
+    1.1 / (HALF_HEIGHT * aspect.min(1.0))
 }
 
 /// A camera in a frame of some size. Pixels count from the top left.

@@ -1,170 +1,209 @@
-//! Every change to a scene, as a value that panels, keys, the command line and tests all send.
+//! Every change to what is on show, as a value that panels, keys, scripts, saved views and tests all send.
+//!
+//! Scripts and saved views store these by their serde names, so a name that has been released must stay.
 
-use std::sync::Arc;
+use std::fmt::Display;
+use std::path::PathBuf;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::activity::round_speed;
-use super::{Activity, Element, PaletteName, Playback, SCALES, SPEEDS, Scene, Trace, TraceRequest, Visibility};
+use super::{
+    Busy, Camera, ElementName, Layout, Origin, PaletteName, Panels, Pose, Rule, Signs, Slab, Toggle, TraceRequest,
+    Visibility,
+};
 use crate::analysis::TraceError;
+use crate::formats::FileError;
+use crate::network::Tick;
 use crate::sim::NoSuchTrial;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Command {
     Play,
+    PlayBackward,
     Pause,
-    /// Back to the start of the trial, or of the traced path, and paused.
+    /// Back to the start of the loop, the traced path or the trial, and paused.
     Reset,
+    #[serde(with = "i32")]
     Step {
         ticks: i32,
     },
+    #[serde(with = "f64")]
     Seek {
         tick: f64,
     },
     /// Lets wall-clock time pass.
+    #[serde(skip)]
     Advance {
         seconds: f64,
     },
+    #[serde(with = "f64")]
     Speed {
         ticks_per_second: f64,
     },
-    Trial(usize),
+    /// From one tick to another, over and over.
+    Loop(Option<[f64; 2]>),
+    /// Pauses at the selection's next fire, or with nothing selected at the next output fire.
+    NextFire,
+    PreviousFire,
 
     /// In degrees.
     Orbit {
+        #[serde(default)]
         yaw: f32,
+        #[serde(default)]
         pitch: f32,
+        #[serde(default)]
         roll: f32,
     },
     /// In frame heights.
     Pan(Vec2),
     Zoom {
         factor: f32,
+        #[serde(default)]
         about: Vec3,
     },
-    Fit {
+    /// Frames the network, now and whenever the frame changes shape.
+    Fit,
+    /// The shape of the frame, and whether a fit must hold through a whole turn.
+    #[serde(skip)]
+    Frame {
         aspect: f32,
         for_orbit: bool,
     },
     ResetAngle,
+    LookAt(ElementName),
+    /// In a script, a keyframe.
+    Camera(Pose),
+    /// The camera to the last bit.
+    Place(Camera),
 
     Visibility(Visibility),
-    VisibleUponActivity(bool),
+    GhostOpacity(f32),
+    Rule(Rule),
+    FadeAfter(Tick),
+    OnlyBusy(Option<Busy>),
+    OnlyRecent(Option<Tick>),
+    Synapses(Signs),
+    Toggle(Toggle),
+    ClearToggles,
+    Slab(Option<Slab>),
+
     ChargePoints(bool),
+    ChargeLevels(bool),
     Scale(f32),
     Palette(PaletteName),
     Labels(bool),
     Legend(bool),
+    /// An empty text removes the note.
+    Note {
+        element: ElementName,
+        text: String,
+    },
+    ClearNotes,
 
-    Select(Option<Element>),
+    /// `None` folds the subnetworks that are too small to read.
+    FoldAll(Option<bool>),
+    Fold(String),
+    Unfold(String),
+    /// Gives a subnetwork the view to itself, or goes back to the whole network.
+    Enter(Option<String>),
+
+    Select(Option<ElementName>),
     Trace(TraceRequest),
     ClearTrace,
+
+    Open(Origin),
+    /// Replaces everything with a saved view.
+    #[serde(skip)]
+    OpenView(PathBuf),
+    /// `AddRun` and `Open` in one.
+    OpenBeside(Origin),
+    /// Reads the run's files again, and keeps the view and the moment.
+    Reload,
+    /// Runs the same network on another file.
+    Input(PathBuf),
+    Trial(usize),
+
+    /// Puts a copy of the current run beside it, and makes that the current one.
+    AddRun,
+    /// Chooses which of the runs side by side, from 1, later commands act on.
+    Run(usize),
+    CloseRun,
+    Layout(Layout),
+    Caption(Option<String>),
+    Panels(Panels),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum CommandError {
     #[error(transparent)]
     NoSuchTrial(#[from] NoSuchTrial),
-    #[error("the network has no such element")]
-    NoSuchElement,
+    #[error("the network has no element {0}")]
+    NoSuchElement(ElementName),
     #[error("a number in the command is not finite")]
     NotFinite,
     #[error(transparent)]
     Trace(#[from] TraceError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl CommandError {
+    pub fn refused(reason: impl Display) -> Self {
+        Self::Refused(reason.to_string())
+    }
 }
 
 impl Command {
-    fn is_finite(&self) -> bool {
+    /// For a command that takes as long as the run is large, what it does. A window applies those in the background.
+    pub fn slow_work(&self) -> Option<&'static str> {
+        match self {
+            Self::Open(_) | Self::OpenView(_) | Self::OpenBeside(_) | Self::Reload => Some("Opening"),
+            Self::FoldAll(_) | Self::Fold(_) | Self::Unfold(_) | Self::Enter(_) | Self::Trial(_) => Some("Arranging"),
+            Self::Input(_) => Some("Running"),
+            Self::Trace(_) => Some("Tracing"),
+            _ => None,
+        }
+    }
+
+    /// Whether it drops the current network, and with it any edits.
+    pub fn replaces_network(&self) -> bool {
+        matches!(self, Self::Open(_) | Self::OpenView(_) | Self::Reload | Self::CloseRun)
+    }
+
+    /// Whether this leaves nothing of an earlier command that came just before it.
+    pub fn supersedes(&self, earlier: &Self) -> bool {
+        matches!(self, Self::Trace(_) | Self::Trial(_) | Self::Reload)
+            && std::mem::discriminant(self) == std::mem::discriminant(earlier)
+    }
+
+    /// The files that it reads.
+    pub fn files_mut(&mut self) -> Vec<&mut PathBuf> {
+        match self {
+            Self::Open(origin) | Self::OpenBeside(origin) => origin.files_mut().collect(),
+            Self::Input(file) => vec![file],
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn is_finite(&self) -> bool {
         match *self {
             Self::Seek { tick: value } | Self::Advance { seconds: value } | Self::Speed { ticks_per_second: value } => {
                 value.is_finite()
             }
+            Self::Loop(Some([from, to])) => (from + to).is_finite(),
             Self::Orbit { yaw, pitch, roll } => (yaw + pitch + roll).is_finite(),
             Self::Pan(by) => by.is_finite(),
             Self::Zoom { factor, about } => factor.is_finite() && about.is_finite(),
-            Self::Fit { aspect: value, .. } | Self::Scale(value) => value.is_finite(),
+            Self::Frame { aspect: value, .. } | Self::Scale(value) | Self::GhostOpacity(value) => value.is_finite(),
+            Self::Slab(Some(slab)) => (slab.at + slab.thickness).is_finite(),
+            Self::Camera(pose) => pose.channels().iter().all(|value| value.is_finite()),
+            Self::Place(camera) => camera.is_valid(),
             _ => true,
         }
-    }
-}
-
-impl Scene {
-    /// A command that fails changes nothing.
-    pub fn apply(&mut self, command: Command) -> Result<(), CommandError> {
-        match command {
-            _ if !command.is_finite() => return Err(CommandError::NotFinite),
-            Command::Play => self.playback.play(),
-            Command::Pause => self.playback.playing = false,
-            Command::Reset => {
-                self.playback.playing = false;
-                self.playback.seek(*self.playback.span.start());
-            }
-            Command::Step { ticks } => self.playback.step(ticks),
-            Command::Seek { tick } => self.playback.seek(tick),
-            Command::Advance { seconds } => self.playback.advance(seconds),
-            Command::Speed { ticks_per_second } => {
-                self.chosen_speed = Some(ticks_per_second.clamp(*SPEEDS.start(), *SPEEDS.end()));
-                self.suggest_speed();
-            }
-            Command::Trial(number) => self.enter_trial(number)?,
-
-            Command::Orbit { yaw, pitch, roll } => self.view.camera.orbit(yaw, pitch, roll),
-            Command::Pan(by) => self.view.camera.pan(by),
-            Command::Zoom { factor, about } => self.view.camera.zoom(factor, about),
-            Command::Fit { aspect, for_orbit } => self.fit(aspect, for_orbit),
-            Command::ResetAngle => self.view.camera.face(&self.geometry),
-
-            Command::Visibility(visibility) => self.view.visibility = visibility,
-            Command::VisibleUponActivity(on) => self.view.visible_upon_activity = on,
-            Command::ChargePoints(on) => self.view.charge_points = on,
-            Command::Scale(scale) => self.view.scale = scale.clamp(*SCALES.start(), *SCALES.end()),
-            Command::Palette(palette) => self.view.palette = palette,
-            Command::Labels(on) => self.view.labels = on,
-            Command::Legend(on) => self.view.legend = on,
-
-            Command::Select(Some(element)) if !element.is_in(self.network()) => {
-                return Err(CommandError::NoSuchElement);
-            }
-            Command::Select(element) => self.selection = element,
-            Command::Trace(request) => self.show_trace(Trace::new(self, request)?),
-            Command::ClearTrace => {
-                self.trace = None;
-                self.playback.span = 0.0..=self.playback.end;
-                self.suggest_speed();
-            }
-        }
-        Ok(())
-    }
-
-    /// Until the user picks a speed, it suits the trial, and plays a long path in about ten seconds.
-    fn suggest_speed(&mut self) {
-        let natural = self.activity.natural_speed;
-        let path_ticks = self.trace.as_ref().map_or(0, |trace| trace.span.end() - trace.span.start());
-        let suited = round_speed((f64::from(path_ticks) / 10.0).clamp(natural, 5.0 * natural));
-        self.playback.speed = self.chosen_speed.unwrap_or(suited);
-    }
-
-    /// Isolates a path that was traced in this scene's trial, and plays it from just before its first event.
-    pub fn show_trace(&mut self, trace: Trace) {
-        let start = Playback::quantised((f64::from(*trace.span.start()) - f64::from(self.activity.rise())).max(0.0));
-        self.playback.span = start..=f64::from(*trace.span.end());
-        self.playback.seek(start);
-        self.playback.playing = true;
-        self.trace = Some(Arc::new(trace));
-        self.suggest_speed();
-    }
-
-    fn enter_trial(&mut self, number: usize) -> Result<(), CommandError> {
-        let trial = self.run.trial(number)?;
-        if number != self.trial_number {
-            self.activity = Arc::new(Activity::new(&self.run.network, trial, &self.geometry));
-        }
-        self.playback = Playback::new(trial.ticks, self.playback.speed);
-        self.trial_number = number;
-        self.trace = None;
-        self.suggest_speed();
-        Ok(())
     }
 }

@@ -15,7 +15,7 @@ impl Curve {
         let (synapse, bend) = (scene.network().synapse(index), scene.geometry().bends[index.get()]);
         let [from, to] = [synapse.source, synapse.target].map(|end| projection.view(scene.geometry().position(end)));
         if synapse.source == synapse.target {
-            let handle = bend * scene.neuron_radius() * 4.0 / 3.0;
+            let handle = bend * scene.radius_of(synapse.source) * 4.0 / 3.0;
             return Self([from, from + Vec3::new(-0.9, 1.0, 0.0) * handle, to + Vec3::new(0.9, 1.0, 0.0) * handle, to]);
         }
         let bow = (to - from).cross(from + to).normalize_or_zero() * (bend * from.distance(to) * 4.0 / 3.0);

@@ -4,12 +4,14 @@ use std::f32::consts::{FRAC_PI_4, TAU};
 
 use glam::{DVec3, Vec3};
 
+use super::subnetworks::Arrangement;
+use super::{Folding, Subnetworks};
 use crate::network::{Network, NeuronIndex, Synapse, layout};
 
 /// Neurons with neighbouring indices are culled and sorted in groups of this many.
 pub const CLUSTER_NEURONS: usize = 64;
 
-const RADIUS_PER_SPACING: f32 = 0.17;
+pub(super) const RADIUS_PER_SPACING: f32 = 0.17;
 const LARGEST_RADIUS: f32 = 0.045;
 /// The width of the heaviest synapse, in neuron radii.
 const WIDTH_PER_RADIUS: f32 = 0.2;
@@ -47,6 +49,9 @@ pub struct Geometry {
     /// The sides of the smallest box about the origin that holds the neurons.
     pub extent: Vec3,
     pub neuron_radius: f32,
+    /// Each neuron's radius over `neuron_radius`. Empty if all are 1.
+    pub sizes: Vec<f32>,
+    pub subnetworks: Subnetworks,
     /// How far the picture reaches beyond the neurons' centres, in neuron radii.
     pub overhang: f32,
     /// How many times over the synapses would cover the network's outline, seen from a typical angle.
@@ -59,24 +64,26 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    pub(super) fn new(network: &Network) -> Self {
-        let mut positions = normalised(&layout::positions(network));
-        // Neurons in tight clumps would otherwise make every glyph too small to see.
-        let spacing = typical_spacing(&positions).max(0.3 / (positions.len() as f32).cbrt());
-        let mut neuron_radius = (RADIUS_PER_SPACING * spacing).min(LARGEST_RADIUS);
+    pub(super) fn new(network: &Network, folding: &Folding) -> Self {
+        let Arrangement { mut positions, mut neuron_radius, sizes, subnetworks } =
+            Arrangement::new(network, &layout::positions(network), folding);
         if !network.has_positions() {
             // A layout spaces neurons evenly, so they can be larger before any two touch.
             neuron_radius = (1.15 * neuron_radius).min(LARGEST_RADIUS);
         }
-        separate_coincident(&mut positions, neuron_radius);
+        let is_drawn = |neuron| subnetworks.cube_of(neuron).is_none() && subnetworks.is_in_sight(neuron);
+        let radius = |neuron: NeuronIndex| neuron_radius * sizes.get(neuron.get()).unwrap_or(&1.0);
+        separate_coincident(&mut positions, is_drawn, radius);
         let mut geometry = Self {
             extent: 2.0 * positions.iter().fold(Vec3::ZERO, |half, position| half.max(position.abs())),
             bends: bends(network),
             heaviest: network.synapses().iter().map(|s| s.weight.abs()).fold(f64::MIN_POSITIVE, f64::max),
-            overhang: 1.5,
+            overhang: subnetworks.cubes().map(|(_, _, size)| 1.4 * size).fold(1.5, f32::max),
             thinning: 1.0,
             neuron_radius,
             positions,
+            sizes,
+            subnetworks,
             ..Self::default()
         };
         geometry.clusters = (0..geometry.positions.len())
@@ -95,7 +102,7 @@ impl Geometry {
             inked += f64::from(length * self.width(synapse));
             self.widest_bow = self.widest_bow.max(bend.abs() * length);
             if synapse.source == synapse.target {
-                self.overhang = self.overhang.max(bend);
+                self.overhang = self.overhang.max(bend * self.size(synapse.source).min(1.0));
             }
         }
         let full_cover = FRAC_PI_4 * inked as f32 * self.neuron_radius / self.outline_area();
@@ -116,6 +123,11 @@ impl Geometry {
 
     pub fn position(&self, neuron: NeuronIndex) -> Vec3 {
         self.positions[neuron.get()]
+    }
+
+    /// A neuron's radius, or that of the placeholder that holds it, in neuron radii.
+    pub fn size(&self, neuron: NeuronIndex) -> f32 {
+        self.sizes.get(neuron.get()).copied().unwrap_or(1.0)
     }
 
     /// The area of the bounding box's outline, averaged over all directions.
@@ -144,19 +156,28 @@ impl Geometry {
     }
 }
 
-fn bounds(points: impl Iterator<Item = DVec3>) -> (DVec3, DVec3) {
+pub(super) fn bounds(points: impl Iterator<Item = DVec3>) -> (DVec3, DVec3) {
     points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
 }
 
-fn normalised(positions: &[DVec3]) -> Vec<Vec3> {
-    let (low, high) = bounds(positions.iter().copied());
+/// Moves and scales positions so that `own` fit the unit sphere.
+pub(super) fn normalised(positions: &[DVec3], own: &[DVec3]) -> Vec<Vec3> {
+    let (low, high) = bounds(own.iter().copied());
     let centre = low.midpoint(high);
-    let radius = positions.iter().map(|position| position.distance(centre)).fold(f64::MIN_POSITIVE, f64::max);
-    positions.iter().map(|position| ((*position - centre) / radius).as_vec3() + 0.0).collect()
+    let radius = own.iter().map(|position| position.distance(centre)).fold(f64::MIN_POSITIVE, f64::max);
+    let within_reach = |position: DVec3| position.clamp(DVec3::splat(-1e15), DVec3::splat(1e15));
+    positions.iter().map(|position| within_reach((*position - centre) / radius).as_vec3() + 0.0).collect()
+}
+
+/// The radius that suits neurons at these positions.
+pub(super) fn radius_for(positions: &[Vec3]) -> f32 {
+    // Neurons in tight clumps would otherwise make every glyph too small to see.
+    let spacing = typical_spacing(positions).max(0.3 / (positions.len() as f32).cbrt());
+    (RADIUS_PER_SPACING * spacing).min(LARGEST_RADIUS)
 }
 
 /// The median distance from a sample of the neurons to the nearest other one.
-fn typical_spacing(positions: &[Vec3]) -> f32 {
+pub(super) fn typical_spacing(positions: &[Vec3]) -> f32 {
     let nearest = |from: &Vec3| {
         let distances = positions.iter().map(|other| from.distance_squared(*other));
         distances
@@ -169,8 +190,13 @@ fn typical_spacing(positions: &[Vec3]) -> f32 {
 }
 
 /// Spreads neurons that share a position over a small disc, so that each can be seen and picked.
-fn separate_coincident(positions: &mut [Vec3], radius: f32) {
+fn separate_coincident(
+    positions: &mut [Vec3],
+    is_drawn: impl Fn(NeuronIndex) -> bool,
+    radius: impl Fn(NeuronIndex) -> f32,
+) {
     let mut order: Vec<_> = positions.iter().map(|position| position.to_array().map(f32::to_bits)).zip(0..).collect();
+    order.retain(|&(_, neuron)| is_drawn(NeuronIndex(neuron)));
     order.sort_unstable();
     for together in order.chunk_by(|a, b| a.0 == b.0).filter(|together| together.len() > 1) {
         let count = together.len() as f32;
@@ -178,7 +204,7 @@ fn separate_coincident(positions: &mut [Vec3], radius: f32) {
             let (turns, distance) =
                 if count <= 6.0 { (nth / count + 0.5, 3.0) } else { (0.382 * nth, 2.0 * (nth + 0.5).sqrt()) };
             let moved: &mut Vec3 = &mut positions[neuron as usize];
-            *moved += (glam::Vec2::from_angle(TAU * turns) * distance * radius).extend(0.0);
+            *moved += (glam::Vec2::from_angle(TAU * turns) * distance * radius(NeuronIndex(neuron))).extend(0.0);
         }
     }
 }

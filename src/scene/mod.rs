@@ -1,43 +1,71 @@
 //! What is on show: a run, a moment of it and a view. Nothing here needs a graphics adapter.
 //!
-//! A frame is a pure function of a [`Scene`], and a scene changes only through [`Scene::apply`].
+//! A frame is a pure function of a [`Stage`], which holds one [`Scene`] or several side by side. Both change
+//! only through `apply`, by a [`Command`].
 
 mod activity;
+mod apply;
 mod camera;
 mod command;
 mod curve;
+mod describe;
+mod element;
 mod geometry;
+mod layout;
+mod origin;
 mod palette;
 mod pick;
 mod playback;
+mod rerun;
+pub mod script;
+mod shown;
+mod stage;
+mod subnetworks;
 mod trace;
 mod view;
 
 use std::sync::Arc;
 
 pub use activity::{Activity, NEVER};
-pub use camera::{Camera, Projection};
+pub use camera::{Camera, Ease, Pose, Projection};
 pub use command::{Command, CommandError};
 pub use curve::Curve;
+pub use element::{Element, ElementName, search, subnetwork_names};
 pub use geometry::{CLUSTER_NEURONS, Cluster, Geometry};
-pub use palette::{Colour, Palette, PaletteName};
-pub use pick::Element;
+use glam::Vec3;
+pub use layout::{Area, Layout, Pane};
+pub use origin::Origin;
+pub use palette::{Colour, KINDS, Palette, PaletteName};
 pub use playback::{Playback, SPEEDS};
+pub use shown::{Showing, Shown};
+pub use stage::{MOST_RUNS, Panels, Stage};
+pub use subnetworks::{Site, Subnetworks};
 pub use trace::{Emphasis, Trace, TraceLayer, TraceRequest};
-pub use view::{GHOST_OPACITY, SCALES, View, Visibility};
+pub use view::{
+    Busy, Filters, Folding, GHOST_OPACITIES, Rule, SCALES, SLAB_THICKNESSES, Signs, Slab, SlabAxis, SlabPlanes, Toggle,
+    View, Visibility,
+};
 
-use crate::network::Network;
+use crate::network::{Network, NeuronIndex, Tick};
 use crate::sim::{Run, Trial};
+
+/// Beyond this, neurons are too small for their saturation to be read, and the replay would slow every frame.
+const MOST_NEURONS_WITH_LEVELS: usize = 2000;
 
 /// Cheap to clone: the large parts are shared.
 #[derive(Clone)]
 pub struct Scene {
+    origin: Arc<Origin>,
     run: Arc<Run>,
     geometry: Arc<Geometry>,
     trial_number: usize,
     activity: Arc<Activity>,
+    shown: Arc<Shown>,
     trace: Option<Arc<Trace>>,
     view: View,
+    /// The frame's width over its height, and whether a fit must hold through a whole turn.
+    frame: (f32, bool),
+    has_clear_ground: bool,
     playback: Playback,
     chosen_speed: Option<f64>,
     selection: Option<Element>,
@@ -46,23 +74,66 @@ pub struct Scene {
 impl Scene {
     /// Paused at tick 0 of the first trial, fitted to a 16:9 frame.
     pub fn new(run: Run) -> Self {
-        let geometry = Geometry::new(&run.network);
+        Self::of(Arc::new(run), Arc::default())
+    }
+
+    pub fn open(origin: Origin) -> Result<Self, CommandError> {
+        let mut scene = Self::new(origin.open()?).with_origin(origin);
+        if let Some(input) = scene.origin.input.clone().filter(|_| scene.origin.example.is_some()) {
+            scene.read_input(input)?;
+        }
+        Ok(scene)
+    }
+
+    /// Records where the run came from.
+    pub fn with_origin(self, mut origin: Origin) -> Self {
+        // A saved view must find its files from any folder.
+        origin.files_mut().for_each(|file| *file = std::path::absolute(&*file).unwrap_or_else(|_| file.clone()));
+        Self { origin: Arc::new(origin), ..self }
+    }
+
+    /// The same run as it would look if it had just been opened.
+    pub fn afresh(&self) -> Self {
+        Self::of(self.run.clone(), self.origin.clone())
+    }
+
+    fn of(run: Arc<Run>, origin: Arc<Origin>) -> Self {
+        let geometry = Geometry::new(&run.network, &Folding::default());
         let activity = Activity::new(&run.network, &run.trials[0], &geometry);
-        // With nothing to reveal them, ghosts would stay ghosts.
-        let visibility = if run.fire_count() == 0 { Visibility::Full } else { Visibility::Ghost };
+        let (visibility, charge_levels) = Self::suited_look(&run);
         let mut scene = Self {
-            view: View::new(Camera::facing(&geometry), visibility),
+            view: View::new(Camera::facing(&geometry), visibility, charge_levels),
             playback: Playback::new(run.trials[0].ticks, activity.natural_speed),
-            run: Arc::new(run),
+            origin,
+            run,
             geometry: Arc::new(geometry),
             trial_number: 0,
             activity: Arc::new(activity),
+            shown: Arc::default(),
             trace: None,
+            frame: (16.0 / 9.0, false),
+            has_clear_ground: false,
             chosen_speed: None,
             selection: None,
         };
-        scene.fit(16.0 / 9.0, false);
+        scene.refit();
         scene
+    }
+
+    /// The starting state, and whether to show charge levels. With nothing to reveal them, ghosts would stay ghosts.
+    fn suited_look(run: &Run) -> (Visibility, bool) {
+        match run.fire_count() {
+            0 => (Visibility::Full, false),
+            _ => (Visibility::Ghost, run.network.neurons().len() <= MOST_NEURONS_WITH_LEVELS),
+        }
+    }
+
+    fn suited_layout(&self) -> Layout {
+        Layout::Network
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.origin
     }
 
     pub fn run(&self) -> &Run {
@@ -89,12 +160,24 @@ impl Scene {
         &self.activity
     }
 
+    pub fn shown(&self) -> &Shown {
+        &self.shown
+    }
+
     pub fn trace(&self) -> Option<&Trace> {
         self.trace.as_deref()
     }
 
     pub fn view(&self) -> &View {
         &self.view
+    }
+
+    pub fn aspect(&self) -> f32 {
+        self.frame.0
+    }
+
+    pub fn has_clear_ground(&self) -> bool {
+        self.has_clear_ground
     }
 
     pub fn playback(&self) -> &Playback {
@@ -105,14 +188,47 @@ impl Scene {
         self.selection
     }
 
-    /// The radius of a neuron at rest, in the geometry's units.
+    /// The command that selects an element of this scene's network, or nothing.
+    pub fn select(&self, element: Option<Element>) -> Command {
+        Command::Select(element.map(|element| element.name(self.network())))
+    }
+
+    /// The ticks at which a neuron decides to fire, ascending. The first call indexes the log.
+    pub fn fire_ticks(&self, neuron: NeuronIndex) -> &[Tick] {
+        self.activity.fire_ticks(self.trial()).of(neuron.get())
+    }
+
+    /// The middle of an element, in the geometry's units.
+    pub fn place_of(&self, element: Element) -> Vec3 {
+        match element {
+            Element::Neuron(neuron) => self.geometry.position(neuron),
+            Element::Synapse(index) => {
+                let synapse = self.network().synapse(index);
+                self.geometry.position(synapse.source).midpoint(self.geometry.position(synapse.target))
+            }
+            Element::Subnetwork(index) => self.geometry.subnetworks.sites[index].centre,
+        }
+    }
+
+    /// The radius of a neuron of the usual size at rest, in the geometry's units.
     pub fn neuron_radius(&self) -> f32 {
         self.geometry.neuron_radius * self.view.scale
     }
 
-    /// Whether two scenes show the same trial of the same run, with the same trace.
+    /// The radius of one neuron, or of the placeholder that holds it.
+    pub fn radius_of(&self, neuron: NeuronIndex) -> f32 {
+        self.neuron_radius() * self.geometry.size(neuron)
+    }
+
+    /// Whether two scenes show the same trial of the same run.
+    pub fn shows_same_trial(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.run, &other.run) && self.trial_number == other.trial_number
+    }
+
+    /// Whether two scenes show the same elements of the same trial, with the same trace.
     pub fn shows_same_events(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.activity, &other.activity)
+            && Arc::ptr_eq(&self.shown, &other.shown)
             && self.trace.as_ref().map(Arc::as_ptr) == other.trace.as_ref().map(Arc::as_ptr)
     }
 
@@ -121,14 +237,17 @@ impl Scene {
         self.shows_same_events(other) && self.view == other.view && self.playback.time() == other.playback.time()
     }
 
-    /// The ticks that a video covers unless told otherwise: the trial, or a traced path and its last glow.
+    /// The ticks that a video covers unless told otherwise: the loop, the trial, or a traced path and its last glow.
     pub fn video_span(&self) -> std::ops::Range<f64> {
         let last_glow = if self.trace.is_some() { f64::from(self.activity.afterglow).ceil() } else { 0.0 };
-        *self.playback.span.start()..self.playback.span.end() + last_glow
+        let span = *self.playback.span.start()..self.playback.span.end() + last_glow;
+        self.playback.looped.map_or(span, |[from, to]| from..to)
     }
 
-    fn fit(&mut self, aspect: f32, for_orbit: bool) {
-        let margin = self.geometry.overhang * self.neuron_radius();
-        self.view.camera.fit(&self.geometry.positions, margin, aspect, for_orbit);
+    fn refit(&mut self) {
+        if self.view.is_fitted {
+            let margin = self.geometry.overhang * self.neuron_radius();
+            self.view.camera.fit(&self.geometry.positions, margin, self.frame.0, self.frame.1);
+        }
     }
 }

@@ -5,6 +5,9 @@ use crate::network::Role;
 /// Red, green and blue in sRGB.
 pub type Colour = [u8; 3];
 
+/// Kinds of subnetwork beyond this many use the colours again.
+pub const KINDS: usize = 6;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum PaletteName {
@@ -27,6 +30,7 @@ pub struct Palette {
     pub excitatory: Colour,
     pub inhibitory: Colour,
     pub active: Colour,
+    pub kinds: [Colour; KINDS],
 }
 
 impl PaletteName {
@@ -40,6 +44,7 @@ impl PaletteName {
             excitatory: [66, 133, 250],
             inhibitory: [250, 134, 40],
             active: [255, 255, 255],
+            kinds: [[186, 104, 250], [132, 214, 72], [250, 112, 178], [96, 200, 250], [206, 170, 124], [160, 168, 186]],
         };
         match self {
             Self::Dark => dark,
@@ -52,6 +57,14 @@ impl PaletteName {
                 excitatory: [34, 92, 206],
                 inhibitory: [222, 66, 30],
                 active: [255, 204, 0],
+                kinds: [
+                    [146, 78, 214],
+                    [168, 176, 30],
+                    [226, 84, 154],
+                    [60, 168, 226],
+                    [160, 116, 70],
+                    [120, 128, 144],
+                ],
             },
             // After Okabe and Ito's set. The roles differ in lightness and from blue to yellow.
             Self::ColourBlind => Palette {
@@ -60,6 +73,14 @@ impl PaletteName {
                 output: [213, 94, 0],
                 excitatory: [110, 196, 240],
                 inhibitory: [230, 159, 0],
+                kinds: [
+                    [204, 121, 167],
+                    [0, 158, 115],
+                    [226, 226, 232],
+                    [120, 94, 240],
+                    [170, 130, 70],
+                    [110, 118, 134],
+                ],
                 ..dark
             },
         }
@@ -78,6 +99,10 @@ impl Palette {
             Role { input: true, .. } => self.input,
             _ => self.hidden,
         }
+    }
+
+    pub fn kind(&self, kind: usize) -> Colour {
+        self.kinds[kind % KINDS]
     }
 
     pub fn synapse(&self, weight: f64) -> Colour {

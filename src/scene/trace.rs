@@ -9,14 +9,42 @@ use crate::analysis::{Causes, Direction, EventGraph, FireName, Path, TraceError}
 use crate::network::{Network, Tick};
 use crate::sim::{Fire, Log, Pulse};
 
+/// Scripts and saved views store this, as `trace fire=7@120 direction=both`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct TraceRequest {
+    #[serde(with = "as_text")]
     pub fire: FireName,
+    #[serde(default)]
     pub direction: Direction,
     /// The causes that are shown bold.
+    #[serde(default = "trigger")]
     pub causes: Causes,
     /// Whether all other causes are shown faint behind them.
+    #[serde(default = "yes")]
     pub faint_causes: bool,
+}
+
+fn trigger() -> Causes {
+    Causes::Trigger
+}
+
+fn yes() -> bool {
+    true
+}
+
+mod as_text {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    use super::FireName;
+
+    pub fn serialize<S: Serializer>(fire: &FireName, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(fire)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<FireName, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
 }
 
 impl TraceRequest {

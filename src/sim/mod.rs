@@ -5,6 +5,7 @@
 mod cells;
 mod engine;
 mod events;
+mod levels;
 mod log;
 mod queue;
 mod ring;
@@ -13,6 +14,7 @@ mod simulator;
 mod stimulus;
 
 pub use events::Event;
+pub use levels::{ChargeStep, Levels};
 pub use log::{Fire, Log};
 pub use run::{Ending, NoSuchTrial, Run, Trial};
 pub use simulator::{MAX_FIRES, QUIET_LIMIT, RunOptions, SimulateError, Simulator};

@@ -1,4 +1,4 @@
-//! H.264 in MP4, through an ffmpeg child process.
+//! MP4, WebM and GIF, through an ffmpeg child process.
 
 use std::ffi::OsString;
 use std::io::{Read, Write};
@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 use glam::UVec2;
 
 use super::sink::{Sink, widen_pipe};
-use super::{Plan, VideoError};
+use super::{Output, Plan, VideoError};
 use crate::formats::output::{StagedFile, cannot_write};
 
 const LAST_WORDS_BYTES: usize = 1500;
@@ -19,7 +19,7 @@ pub(super) fn even_size(size: UVec2) -> UVec2 {
     size.map(|side| side.next_multiple_of(2))
 }
 
-pub(super) struct Mp4 {
+pub(super) struct Movie {
     encoder: Encoder,
     staged: StagedFile,
     path: PathBuf,
@@ -31,25 +31,18 @@ struct Encoder {
     last_words: Option<JoinHandle<String>>,
 }
 
-impl Mp4 {
-    pub fn start(path: &Path, plan: &Plan) -> Result<Self, VideoError> {
+impl Movie {
+    pub fn start(output: Output, path: &Path, plan: &Plan) -> Result<Self, VideoError> {
         let staged = StagedFile::beside(path).map_err(|error| cannot_write(path, &error))?;
-        let (size, padding) = (plan.size, even_size(plan.size) - plan.size);
-        let pad =
-            format!("pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={}:mode=smear,", padding.x, padding.y);
-        let pad = if padding == UVec2::ZERO { "" } else { &pad };
-        // Left to itself, ffmpeg converts by BT.601 and tags nothing, and players then shift the colours.
-        let filters =
-            format!("{pad}scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd,format=yuv420p");
+        let (size, encoding) = (plan.size, encoding(output, plan));
         // The prefix keeps ffmpeg from reading a name as an option or a protocol.
         let mut output = OsString::from("file:");
         output.push(staged.path());
         let mut process = Command::new("ffmpeg")
             .args("-hide_banner -loglevel error -y -f rawvideo -pixel_format rgba".split(' '))
             .args(["-video_size", &format!("{}x{}", size.x, size.y), "-framerate", &plan.fps.to_string()])
-            .args(["-i", "pipe:0", "-vf", &filters])
-            .args("-c:v libx264 -preset veryfast -crf 17 -movflags +faststart".split(' '))
-            .args("-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv -f mp4".split(' '))
+            .args(["-i", "pipe:0"])
+            .args(encoding.split(' '))
             .arg(output)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
@@ -60,6 +53,23 @@ impl Mp4 {
         let last_words = process.stderr.take().map(|messages| std::thread::spawn(|| tail(messages)));
         Ok(Self { encoder: Encoder { process, last_words }, staged, path: path.to_owned() })
     }
+}
+
+fn encoding(output: Output, plan: &Plan) -> String {
+    if output == Output::Gif {
+        // One palette for the whole film keeps still parts still, which is what makes a GIF small.
+        return "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle -f gif".to_owned();
+    }
+    let padding = even_size(plan.size) - plan.size;
+    let pad = format!("pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={}:mode=smear,", padding.x, padding.y);
+    let pad = if padding == UVec2::ZERO { "" } else { &pad };
+    // Left to itself, ffmpeg converts by BT.601 and tags nothing, and players then shift the colours.
+    let filters = format!("{pad}scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd,format=yuv420p");
+    let codec = match output {
+        Output::WebM => "libvpx-vp9 -crf 24 -b:v 0 -deadline good -cpu-used 4 -row-mt 1 -f webm",
+        _ => "libx264 -preset veryfast -crf 17 -movflags +faststart -f mp4",
+    };
+    format!("-vf {filters} -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv -c:v {codec}")
 }
 
 /// Reads to the end, so that a talkative encoder never blocks.
@@ -92,7 +102,7 @@ impl Drop for Encoder {
     }
 }
 
-impl Sink for Mp4 {
+impl Sink for Movie {
     fn write(&mut self, rgba: &[u8]) -> Result<(), VideoError> {
         let taken = self.encoder.process.stdin.as_mut().is_some_and(|frames| frames.write_all(rgba).is_ok());
         if taken { Ok(()) } else { self.encoder.wait(false) }

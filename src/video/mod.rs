@@ -6,19 +6,20 @@ mod plan;
 mod png;
 mod readback;
 mod sink;
+mod studio;
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 
-pub use plan::{Plan, PlanError};
+pub use plan::{Footage, Plan, PlanError};
 pub use sink::Output;
+pub use studio::Studio;
 
-use self::overlay::Overlay;
 use self::readback::Readback;
 use crate::formats::FileError;
-use crate::render::{Gpu, RenderError, Renderer, Target};
-use crate::scene::{CommandError, Scene};
+use crate::render::{Gpu, RenderError};
+use crate::scene::{CommandError, Stage};
 
 /// One frame being drawn, one being encoded, and one between them.
 const FRAMES_IN_FLIGHT: usize = 3;
@@ -32,7 +33,7 @@ pub enum VideoError {
     #[error(transparent)]
     Command(#[from] CommandError),
     #[error(
-        "MP4 export needs ffmpeg, which could not be started ({0}). On Debian and Ubuntu: sudo apt install ffmpeg. \
+        "video export needs ffmpeg, which could not be started ({0}). On Debian and Ubuntu: sudo apt install ffmpeg. \
          Or name a folder, as in --out frames/, to write PNG frames, which need no encoder"
     )]
     NoEncoder(std::io::Error),
@@ -42,44 +43,11 @@ pub enum VideoError {
     Cancelled,
 }
 
-/// Draws complete frames, the overlay included.
-pub struct Studio {
-    gpu: Gpu,
-    pub renderer: Renderer,
-    overlay: Overlay,
-    target: Target,
-}
-
-impl Studio {
-    pub fn new(gpu: &Gpu, size: glam::UVec2) -> Result<Self, RenderError> {
-        Ok(Self {
-            gpu: gpu.clone(),
-            target: Target::new(gpu, size)?,
-            renderer: Renderer::new(gpu),
-            overlay: Overlay::new(gpu),
-        })
-    }
-
-    /// One frame as rows of RGBA bytes in sRGB.
-    pub fn still(&mut self, scene: &Scene) -> Result<Vec<u8>, RenderError> {
-        let mut readback = Readback::new(&self.gpu, self.target.size())?;
-        self.shoot(scene, &mut readback)?;
-        readback.read(<[u8]>::to_vec)
-    }
-
-    fn shoot(&mut self, scene: &Scene, readback: &mut Readback) -> Result<(), RenderError> {
-        self.renderer.draw(scene, &self.target)?;
-        self.overlay.draw(&self.gpu, scene, &self.target);
-        readback.start(&self.target);
-        Ok(())
-    }
-}
-
 /// Writes the frames of a plan, unless `cancelled` is set first. `progress` hears how many have been drawn.
 pub fn export(
     gpu: &Gpu,
-    scene: &Scene,
     plan: &Plan,
+    stage_at: impl Fn(u32) -> Result<Stage, CommandError>,
     (output, path): (Output, &Path),
     cancelled: &AtomicBool,
     mut progress: impl FnMut(u32),
@@ -103,7 +71,8 @@ pub fn export(
         // The supply of free buffers ends early if the writer fails, and its error is the one to report.
         let mut wanted = (0..plan.frames).zip(free).take_while(|_| !cancelled.load(Ordering::Relaxed));
         let drawing = wanted.try_for_each(|(frame, mut readback)| {
-            studio.shoot(&plan.scene_at(scene, frame)?, &mut readback)?;
+            let stage = stage_at(frame)?;
+            studio.shoot(&if plan.transparent { stage.with_clear_ground() } else { stage }, &mut readback)?;
             let _ = to_writer.send(readback);
             progress(frame + 1);
             Ok(())

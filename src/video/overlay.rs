@@ -4,7 +4,7 @@ use egui::{Pos2, Rect};
 
 use crate::figure;
 use crate::render::{Gpu, Target};
-use crate::scene::Scene;
+use crate::scene::Stage;
 
 /// The overlay is laid out for a frame of this size in points, and scaled to the real one.
 const LAYOUT_SIZE: glam::Vec2 = glam::Vec2::new(720.0, 720.0);
@@ -17,13 +17,12 @@ pub(super) struct Overlay {
 impl Overlay {
     pub fn new(gpu: &Gpu) -> Self {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        Self {
-            context: egui::Context::default(),
-            renderer: egui_wgpu::Renderer::new(&gpu.device, Target::ENCODED_FORMAT, options),
-        }
+        let context = egui::Context::default();
+        figure::use_installed_fonts(&context);
+        Self { context, renderer: egui_wgpu::Renderer::new(&gpu.device, Target::ENCODED_FORMAT, options) }
     }
 
-    pub fn draw(&mut self, gpu: &Gpu, scene: &Scene, target: &Target) {
+    pub fn draw(&mut self, gpu: &Gpu, stage: &Stage, target: &Target) {
         let size = target.size().as_vec2();
         let pixels_per_point = (size / LAYOUT_SIZE).min_element().max(0.25);
         let picture = Rect::from_min_size(Pos2::ZERO, egui::vec2(size.x, size.y) / pixels_per_point);
@@ -31,8 +30,8 @@ impl Overlay {
         let mut input = egui::RawInput { screen_rect: Some(picture), max_texture_side, ..Default::default() };
         input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(pixels_per_point);
         // Text is thickened differently on light and dark ground.
-        self.context.set_theme(figure::theme(scene.view().palette));
-        let mut output = self.context.run_ui(input, |ui| figure::paint_overlay(ui.painter(), picture, scene));
+        self.context.set_theme(figure::theme(stage.scene().view().palette));
+        let mut output = self.context.run_ui(input, |ui| figure::paint_overlay(ui.painter(), picture, stage));
 
         for (id, changes) in output.textures_delta.set.drain() {
             changes.iter().for_each(|change| self.renderer.update_texture(&gpu.device, &gpu.queue, id, change));

@@ -1,11 +1,13 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::ffmpeg::Mp4;
+use super::ffmpeg::Movie;
 use super::png::{PngFolder, PngStill};
 use super::{Plan, VideoError};
 use crate::formats::output::{STANDARD_OUTPUT, cannot_write};
 use crate::text::counted;
+
+const MOST_GIF_GIB: u64 = 4;
 
 /// Takes frames in order. One that is dropped before it has finished leaves no file behind.
 pub(super) trait Sink: Send {
@@ -16,6 +18,8 @@ pub(super) trait Sink: Send {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Output {
     Mp4,
+    WebM,
+    Gif,
     PngStill,
     PngFolder,
     /// RGBA bytes on standard output.
@@ -30,10 +34,34 @@ impl Output {
             Some(Self::Raw)
         } else if path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir() {
             Some(Self::PngFolder)
-        } else if has_extension("mp4") {
-            Some(Self::Mp4)
         } else {
-            has_extension("png").then_some(Self::PngStill)
+            let kinds = [("mp4", Self::Mp4), ("webm", Self::WebM), ("gif", Self::Gif), ("png", Self::PngStill)];
+            kinds.into_iter().find(|&(extension, _)| has_extension(extension)).map(|(_, output)| output)
+        }
+    }
+
+    pub fn is_movie(self) -> bool {
+        matches!(self, Self::Mp4 | Self::WebM | Self::Gif)
+    }
+
+    /// A GIF counts in hundredths of a second, and players slow down anything faster than 50 frames a second.
+    pub fn usual_fps(self) -> f64 {
+        if self == Self::Gif { 25.0 } else { 60.0 }
+    }
+
+    /// Why a plan cannot be written this way, if it cannot.
+    pub fn objection(self, plan: &Plan) -> Option<String> {
+        // ffmpeg holds every frame of a GIF until it has chosen the palette.
+        let gib = (4 * plan.size.as_u64vec2().element_product()).saturating_mul(plan.frames.into()).div_ceil(1 << 30);
+        match self {
+            _ if plan.transparent && self.is_movie() => {
+                Some("a transparent ground needs a PNG still or PNG frames".into())
+            }
+            Self::Gif if plan.fps > 50.0 => Some("a GIF plays at most 50 frames a second".into()),
+            Self::Gif if gib > MOST_GIF_GIB => Some(format!(
+                "this GIF needs {gib} GiB of memory, beyond the limit of {MOST_GIF_GIB}; make it smaller or shorter, or write an MP4"
+            )),
+            _ => None,
         }
     }
 
@@ -41,8 +69,8 @@ impl Output {
     pub fn side_effect(self, path: &Path, plan: &Plan) -> Option<String> {
         let (size, even) = (plan.size, super::ffmpeg::even_size(plan.size));
         match self {
-            Self::Mp4 if even != size => {
-                Some(format!("H.264 needs even sides, so {}x{} is padded to {}x{}.", size.x, size.y, even.x, even.y))
+            Self::Mp4 | Self::WebM if even != size => {
+                Some(format!("Video needs even sides, so {}x{} is padded to {}x{}.", size.x, size.y, even.x, even.y))
             }
             Self::PngFolder => {
                 let earlier = super::png::frames_in(path).ok().filter(|frames| !frames.is_empty())?;
@@ -58,7 +86,7 @@ impl Output {
 
     pub(super) fn open(self, path: &Path, plan: &Plan) -> Result<Box<dyn Sink>, VideoError> {
         Ok(match self {
-            Self::Mp4 => Box::new(Mp4::start(path, plan)?),
+            Self::Mp4 | Self::WebM | Self::Gif => Box::new(Movie::start(self, path, plan)?),
             Self::PngStill => Box::new(PngStill::new(path, plan)),
             Self::PngFolder => Box::new(PngFolder::create(path, plan)?),
             Self::Raw => {

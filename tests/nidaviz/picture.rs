@@ -3,7 +3,7 @@
 use glam::{UVec2, UVec3, Vec2, Vec3};
 use nidaviz::network::{SynapseIndex, random};
 use nidaviz::render::DetailMode;
-use nidaviz::scene::{Command, Curve, Element, PaletteName, Scene, Visibility};
+use nidaviz::scene::{Command, Curve, Element, PaletteName, Rule, Scene, Visibility};
 use nidaviz::sim::Run;
 use nidaviz::video::Studio;
 use serde_json::json;
@@ -28,8 +28,11 @@ impl Photographer {
     }
 
     fn take(&mut self, scene: &Scene, commands: &[Command]) -> Picture {
-        let scene = with(with(scene.clone(), &[Command::Labels(false), Command::Legend(false)]), commands);
-        Picture { rgba: self.0.still(&scene).unwrap(), size: self.1, scene }
+        let scene = with(
+            with(scene.clone(), &[Command::Labels(false), Command::Legend(false), Command::ChargeLevels(false)]),
+            commands,
+        );
+        Picture { rgba: self.0.still(&scene.clone().into()).unwrap(), size: self.1, scene }
     }
 }
 
@@ -83,7 +86,7 @@ fn fired_pair(tick: u32) -> Scene {
 }
 
 fn waves() -> Scene {
-    Scene::new((nidaviz::examples::EXAMPLES[2].run)().unwrap())
+    Scene::open(nidaviz::scene::Origin::example("Waves in 10,240 neurons")).unwrap()
 }
 
 #[test]
@@ -173,7 +176,7 @@ fn elements_start_in_their_state_and_appear_upon_activity() {
     assert_eq!(invisible, 0.0);
     assert!((0.14..0.28).contains(&(ghost / full)), "a ghost has {} of the full strength", ghost / full);
     assert_eq!(strength(&[Command::Visibility(Visibility::Invisible), seek(25.0)]), full);
-    assert_eq!(strength(&[Command::VisibleUponActivity(false), seek(25.0)]), ghost);
+    assert_eq!(strength(&[Command::Rule(Rule::Keep), seek(25.0)]), ghost);
 }
 
 #[test]
@@ -252,7 +255,7 @@ fn a_frame_of_more_than_128_mib_of_ink_is_drawn_whole() {
     let block = random::block(UVec3::new(20, 20, 1), 9, 1).build().unwrap();
     let scene = with(
         Scene::new(Run::idle(block.into())),
-        &[Command::Scale(0.1), Command::Fit { aspect: 1.0, for_orbit: false }],
+        &[Command::Scale(0.1), Command::Frame { aspect: 1.0, for_orbit: false }],
     );
     let picture =
         Photographer::new(UVec2::splat(4400)).take(&scene, &[Command::Zoom { factor: 1.4, about: Vec3::ZERO }]);

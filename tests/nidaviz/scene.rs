@@ -1,12 +1,12 @@
 use glam::{Vec2, Vec3};
 use nidaviz::network::{NeuronId, NeuronIndex, SynapseIndex};
-use nidaviz::scene::{Command, Curve, Element, Emphasis, Projection, Scene, TraceRequest, Visibility};
+use nidaviz::scene::{Command, Curve, Element, ElementName, Emphasis, Projection, Scene, TraceRequest, Visibility};
 use serde_json::json;
 
 use crate::support::{nida, pair, simulate};
 
 pub fn with(mut scene: Scene, commands: &[Command]) -> Scene {
-    commands.iter().for_each(|&command| scene.apply(command).unwrap());
+    commands.iter().for_each(|command| scene.apply(command.clone()).unwrap());
     scene
 }
 
@@ -24,8 +24,8 @@ pub fn neuron(scene: &Scene, id: u32) -> NeuronIndex {
 
 pub fn pixel_of(scene: &Scene, projection: &Projection, element: Element) -> Vec2 {
     let view = match element {
-        Element::Neuron(neuron) => projection.view(scene.geometry().position(neuron)),
         Element::Synapse(synapse) => Curve::of(scene, projection, synapse).at(0.5),
+        _ => projection.view(scene.place_of(element)),
     };
     projection.pixel(view).unwrap()
 }
@@ -92,7 +92,8 @@ fn zooming_keeps_the_point_under_the_pointer_and_panning_follows_it() {
 #[test]
 fn a_network_fitted_for_an_orbit_stays_in_the_frame() {
     let lost = [Command::Zoom { factor: 30.0, about: Vec3::ONE }, Command::Orbit { yaw: 0.0, pitch: 50.0, roll: 70.0 }];
-    let mut scene = with(with(awkward().0, &lost), &[Command::Fit { aspect: 16.0 / 9.0, for_orbit: true }]);
+    let mut scene =
+        with(with(awkward().0, &lost), &[Command::Frame { aspect: 16.0 / 9.0, for_orbit: true }, Command::Fit]);
     for _ in 0..50 {
         scene = with(scene, &[Command::Orbit { yaw: 7.3, pitch: 0.0, roll: 0.0 }]);
         for neuron in scene.network().neuron_indices() {
@@ -119,7 +120,7 @@ fn the_clock_plays_steps_and_starts_over() {
         (Command::Reset, 0.0, false),
     ];
     for (command, time, playing) in story {
-        scene.apply(command).unwrap();
+        scene.apply(command.clone()).unwrap();
         assert_eq!((scene.playback().time(), scene.playback().playing), (time, playing), "{command:?}");
     }
 }
@@ -140,13 +141,13 @@ fn a_trace_plays_from_its_pulse_to_its_fire() {
 
 #[test]
 fn commands_can_be_written_down_and_bad_ones_change_nothing() {
-    let written = r#"["play", {"seek": {"tick": 2.5}}, {"visibility": "full"}]"#;
+    let written = r#"["play", {"seek": 2.5}, {"visibility": "full"}]"#;
     let mut scene = with(converging(), &serde_json::from_str::<Vec<Command>>(written).unwrap());
     assert_eq!((scene.playback().time(), scene.view().visibility), (2.5, Visibility::Full));
     let before = scene.clone();
     for command in
-        [seek(f64::NAN), trace("3@11"), Command::Trial(1), Command::Select(Some(Element::Neuron(NeuronIndex(4))))]
+        [seek(f64::NAN), trace("3@11"), Command::Trial(1), Command::Select(Some(ElementName::Neuron(NeuronId(4))))]
     {
-        assert!(scene.apply(command).is_err() && scene.looks_like(&before), "{command:?}");
+        assert!(scene.apply(command.clone()).is_err() && scene.looks_like(&before), "{command:?}");
     }
 }

@@ -99,6 +99,7 @@ impl Folder {
         command
             .args(words.split_whitespace())
             .current_dir(self.0.path())
+            .env("XDG_CONFIG_HOME", self.path("settings"))
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");
         command

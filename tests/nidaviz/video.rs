@@ -49,7 +49,7 @@ fn the_mp4_has_the_colours_of_the_png() {
         "-v error -i v.mp4 -frames:v 1 -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -",
     );
     let still = decode_png(&folder, "s.png").1;
-    let is_red = |pixel: &[u8]| pixel[0] > 100 && pixel[1] < pixel[0] / 2;
+    let is_red = |pixel: &[u8]| pixel[0] > 100 && pixel[1] < pixel[0] - 30 && pixel[1].abs_diff(pixel[2]) < 10;
     let is_ground = |pixel: &[u8]| pixel == &still[..4];
     for region in [&is_red as &dyn Fn(&[u8]) -> bool, &is_ground] {
         // Video keeps colour at half resolution, so it bleeds across an edge.

@@ -20,7 +20,7 @@ impl Window {
     fn open(scene: Scene) -> Self {
         let textures =
             egui_wgpu::Renderer::new(&gpu().device, nidaviz::render::Target::ENCODED_FORMAT, Default::default());
-        let viewer = Viewer::new(gpu(), Arc::new(egui::epaint::mutex::RwLock::new(textures)), scene);
+        let viewer = Viewer::new(gpu(), Arc::new(egui::epaint::mutex::RwLock::new(textures)), scene.into(), None);
         let builder = Harness::builder().with_size([1000.0, 720.0]).with_step_dt(0.05);
         let mut window = Self(builder.build_ui_state(|ui, viewer: &mut Viewer| viewer.ui(ui), viewer));
         window.settle();
@@ -102,14 +102,14 @@ fn the_timeline_scrubs_both_ways() {
 #[test]
 fn the_settings_change_the_view() {
     let mut window = Window::open(converging());
-    ["Invisible", "Visible upon activity", "Charges", "Labels", "Legend", "Print"]
+    ["Filter", "Invisible", "Keep it", "View", "Charge points", "Labels", "Legend", "Print"]
         .into_iter()
         .for_each(|label| window.click(label));
     let slider = window.0.get_by_role_and_label(egui::Role::Slider, "Scale").rect();
     window.drag(slider.center(), slider.left_center());
     let view = window.scene().view();
     assert_eq!((view.visibility, view.palette, view.scale), (Visibility::Invisible, PaletteName::Print, 0.01));
-    assert!(!(view.visible_upon_activity || view.charge_points || view.labels || view.legend));
+    assert!(!(view.reveals() || view.charge_points || view.labels || view.legend));
 }
 
 #[test]
@@ -122,6 +122,7 @@ fn dragging_orbits_and_fit_brings_the_network_back() {
     window.0.event(egui::Event::Zoom(5.0));
     window.settle();
     assert!(window.scene().view().camera.distance < before.distance / 4.0);
+    window.click("View");
     window.click("Reset angle");
     assert_eq!(window.scene().view().camera, before);
     window.0.hover_at(middle);
@@ -149,7 +150,7 @@ fn hovering_and_clicking_show_details() {
 #[test]
 fn clicking_an_output_fire_traces_it() {
     let mut window = Window::open(converging());
-    let mark = window.on_timeline(10.0, 0.72);
+    let mark = egui::pos2(window.on_timeline(10.0, 0.0).x, window.0.get_by_label("Output fires").rect().center().y);
     window.drag(mark, mark);
     assert_eq!(window.scene().trace().unwrap().request.fire.to_string(), "3@10");
     assert!(window.scene().playback().playing);
@@ -164,7 +165,7 @@ fn clicking_an_output_fire_traces_it() {
 #[test]
 fn opening_another_network_during_play_leaves_nothing_stale() {
     let scene = converging();
-    let select = nidaviz::scene::Command::Select(Some(Element::Neuron(neuron(&scene, 3))));
+    let select = scene.select(Some(Element::Neuron(neuron(&scene, 3))));
     let mut window = Window::open(crate::scene::with(scene, &[select, crate::scene::trace("3@10")]));
     ["Examples", "XOR"].into_iter().for_each(|label| window.click(label));
     let scene = window.scene();
@@ -177,7 +178,7 @@ fn opening_another_network_during_play_leaves_nothing_stale() {
 #[test]
 fn every_panel_works_on_an_empty_network() {
     let mut window = Window::open(Scene::new(simulate(&nida(&[], json!([])), "tick,neuron", None)));
-    ["Play", "Step", "Fit to view", "Ghost"].into_iter().for_each(|label| window.click(label));
+    ["Play", "Step", "View", "Fit to view", "Filter", "Ghost"].into_iter().for_each(|label| window.click(label));
     let track = window.0.get_by_label("Timeline").rect();
     window.drag(track.center(), track.right_bottom());
     window.click("Export…");
@@ -190,7 +191,7 @@ fn the_export_dialog_writes_frames_in_the_background() {
     let (folder, mut window) =
         (Folder::with(&pair()), Window::open(Scene::new(simulate(&pair(), "tick,neuron\n0,0", Some(1)))));
     ["Export…", "720p", "30 fps"].into_iter().for_each(|label| window.click(label));
-    window.0.get_by_role_and_label(egui::Role::TextInput, "File").focus();
+    window.0.get_by_role_and_label(egui::Role::TextInput, "Save as").focus();
     window.0.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
     window.0.event(egui::Event::Text(format!("{}/", folder.path("my frames").display())));
     window.settle();

@@ -50,7 +50,7 @@ impl Screen {
                 self.display
             );
             let screen = self.run("ffmpeg", &grab);
-            let in_view = (90..740).flat_map(|y| (130..1150).map(move |x| (x, y)));
+            let in_view = (90..700).flat_map(|y| (170..1130).map(move |x| (x, y)));
             let found: Vec<_> = in_view.filter(|(x, y)| colour(&screen[3 * (y * WIDTH + x)..])).collect();
             let sum = found.iter().fold((0, 0), |sum, at| (sum.0 + at.0, sum.1 + at.1));
             let centre = (found.len() > 60).then(|| (sum.0 / found.len(), sum.1 / found.len()));
@@ -66,7 +66,12 @@ impl Screen {
 fn the_window_plays_orbits_and_answers_keys() {
     let (screen, folder) = (Screen::start(), Folder::with(&pair()));
     let _viewer = Running(
-        folder.command("view net.json --input in.csv --ticks 9").env("DISPLAY", &screen.display).spawn().unwrap(),
+        folder
+            .command("view net.json --input in.csv --ticks 9")
+            .args(["--do", "charge_levels off"])
+            .env("DISPLAY", &screen.display)
+            .spawn()
+            .unwrap(),
     );
     let solid_red = |pixel: &[u8]| pixel[0] > 150 && pixel[1] < 70 && pixel[2] < 80;
 

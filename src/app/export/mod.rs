@@ -5,14 +5,15 @@ mod form;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
-use egui::{Button, Context, Ui};
+use egui::{Context, Ui};
 
 use self::form::{Form, Request};
+use super::director::{Director, Draft};
 use super::job::Job;
 use crate::render::Gpu;
-use crate::scene::Scene;
+use crate::scene::{Scene, Stage};
 use crate::text::counted;
-use crate::video::{self, VideoError};
+use crate::video::{self, Footage};
 
 #[derive(Default)]
 struct Progress {
@@ -43,11 +44,9 @@ impl Exporter {
         Job::take_finished(&mut self.job)
     }
 
-    pub fn show_button(&mut self, ui: &mut Ui, scene: &Scene) {
-        if ui.add_enabled(!self.is_running(), Button::new("Export…")).clicked() {
-            self.form.follow(scene);
-            self.is_asking = true;
-        }
+    pub fn ask(&mut self, scene: &Scene, script: bool) {
+        self.form.follow(scene, script);
+        self.is_asking = !self.is_running();
     }
 
     pub fn show_progress(&self, ui: &mut Ui) {
@@ -62,31 +61,41 @@ impl Exporter {
         }
     }
 
-    /// With `refit`, the network is fitted to the frame's shape; otherwise the camera stays as it is.
-    pub fn show_dialog(&mut self, context: &Context, scene: &Scene, refit: bool) {
+    pub fn show_dialog(&mut self, context: &Context, stage: &Stage, director: &Director) {
         if !self.is_asking {
             return;
         }
-        let modal = egui::Modal::new(egui::Id::unique("export")).frame(egui::Frame::window(&context.global_style()));
-        let dialog = modal.show(context, |ui| self.form.show(ui, scene));
+        let dialog =
+            super::style::dialog(context, "export", |ui| self.form.show(ui, stage.scene(), director.seconds()));
         self.is_asking = !dialog.should_close() && dialog.inner.is_none();
         if let Some(request) = dialog.inner {
             self.progress = Arc::new(Progress { frames: request.plan.frames, ..Progress::default() });
-            let (scene, progress) = (scene.clone(), self.progress.clone());
-            let work = move || export(scene, refit, &request, &progress).map_err(|error| format!("Export: {error}"));
+            let (stage, script, progress) = (stage.clone(), director.draft().clone(), self.progress.clone());
+            let work = move || export(stage, &script, &request, &progress).map_err(|error| format!("Export: {error}"));
             self.job = Some(Job::start(context, work));
         }
     }
 }
 
-fn export(mut scene: Scene, refit: bool, request: &Request, progress: &Progress) -> Result<String, VideoError> {
-    let Request { plan, output, path } = request;
-    if refit {
-        scene.apply(plan.fit())?;
-    }
+fn export(mut stage: Stage, script: &Draft, request: &Request, progress: &Progress) -> anyhow::Result<String> {
+    let Request { plan, output, path, steady } = request;
+    let footage = match *steady {
+        Some([from, speed, orbit]) => {
+            stage.apply(stage.frame(plan.size.as_vec2(), orbit != 0.0))?;
+            Footage::Steady { stage, speed, orbit, from, first: from }
+        }
+        None => Footage::Scripted { film: script.film(plan.size.as_vec2())?, first: 0.0 },
+    };
     // On a device of its own, an export that runs out of memory cannot take the window with it.
     let report = |drawn| progress.drawn.store(drawn, Ordering::Relaxed);
-    video::export(&Gpu::new()?, &scene, plan, (*output, path), &progress.cancelled, report)?;
+    video::export(
+        &Gpu::new()?,
+        plan,
+        |frame| footage.stage_at(plan, frame),
+        (*output, path),
+        &progress.cancelled,
+        report,
+    )?;
     let place = std::path::absolute(path).unwrap_or_else(|_| path.clone());
     Ok(format!("Wrote {} to {}", counted(plan.frames.into(), "frame"), place.display()))
 }

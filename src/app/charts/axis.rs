@@ -6,8 +6,8 @@ use crate::text::grouped;
 const LEAST_LABEL_SPACING: f32 = 80.0;
 
 /// Which ticks lie where.
-#[derive(Clone, Copy)]
-pub(super) struct Axis {
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::app) struct Axis {
     pub first: f64,
     pub span: f64,
     pub pixels: Rangef,
@@ -33,13 +33,7 @@ impl Axis {
     }
 
     pub fn paint_ruler(self, painter: &Painter, area: Rect, ink: Color32) {
-        let least = self.ticks_in(LEAST_LABEL_SPACING);
-        let decade = 10u32.pow(least.ilog10());
-        let step = [1, 2, 5, 10]
-            .map(|digit| decade.saturating_mul(digit))
-            .into_iter()
-            .find(|&step| step >= least)
-            .unwrap_or(least);
+        let step = crate::figure::round_step(self.ticks_in(LEAST_LABEL_SPACING));
         for tick in self.bins(step) {
             let x = self.x(tick.into());
             let label = painter.layout_no_wrap(grouped(tick.into()), FontId::proportional(12.0), ink);

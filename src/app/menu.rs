@@ -1,0 +1,119 @@
+//! The bar along the top: menus, work in progress and messages.
+
+use egui::{Button, RichText, Ui};
+
+use super::files::{Leaving, Purpose};
+use super::tabs::{self, Request};
+use super::{Viewer, style};
+use crate::examples::EXAMPLES;
+use crate::scene::{Command, MOST_RUNS, Origin};
+
+/// Work that ends sooner than this is not announced.
+const UNNOTICED_SECONDS: f32 = 0.2;
+
+impl Viewer {
+    pub(super) fn menu(&mut self, ui: &mut Ui) {
+        egui::MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 7.0;
+            ui.menu_button("File", |ui| self.file_menu(ui));
+            ui.menu_button("Examples", |ui| self.examples_menu(ui));
+            if ui.add_enabled(!self.exporter.is_running(), Button::new("Export…")).clicked() {
+                self.request(Request::Export { script: false });
+            }
+            if ui.button("Help").on_hover_text("F1").clicked() {
+                self.request(Request::Help);
+            }
+            ui.add_space(12.0);
+            self.central_tabs(ui);
+            self.show_work(ui);
+            self.exporter.show_progress(ui);
+            if let Some(notice) = self.notice.clone() {
+                if ui.small_button("Dismiss").clicked() {
+                    self.notice = None;
+                }
+                let ink = if notice.is_ok() { ui.visuals().strong_text_color() } else { ui.visuals().error_fg_color };
+                let (Ok(text) | Err(text)) = notice;
+                ui.add(egui::Label::new(RichText::new(text).color(ink)).truncate());
+            }
+        });
+    }
+
+    fn file_menu(&mut self, ui: &mut Ui) {
+        ui.set_min_width(230.0);
+        let mut entry = |ui: &mut Ui, name, keys, is_possible, purpose| {
+            if ui.add_enabled(is_possible, Button::new(name).shortcut_text(keys)).clicked() {
+                self.files.choose(purpose, self.session.stage.scene());
+            }
+        };
+        let has_room = self.session.stage.scenes().len() < MOST_RUNS;
+        entry(ui, "Open…", "Ctrl+O", true, Purpose::Open);
+        entry(ui, "Open input…", "Ctrl+I", true, Purpose::Input);
+        entry(ui, "Open beside…", "", has_room, Purpose::OpenBeside);
+        ui.separator();
+        entry(ui, "Save view…", "Ctrl+Shift+S", true, Purpose::SaveView);
+        ui.separator();
+        if ui.add_enabled(self.scene().origin().source.is_some(), Button::new("Reload").shortcut_text("F5")).clicked() {
+            self.send(Command::Reload);
+        }
+        let recent = self.files.recent().to_vec();
+        if !recent.is_empty() {
+            ui.separator();
+            ui.weak("Recent");
+        }
+        for origin in recent {
+            let names: Vec<_> = origin.files().filter_map(|file| Some(file.file_name()?.to_string_lossy())).collect();
+            let paths: Vec<_> = origin.files().map(|file| file.to_string_lossy()).collect();
+            if ui.button(names.join(" with ")).on_hover_text(paths.join("\n")).clicked() {
+                self.open(origin);
+            }
+        }
+    }
+
+    fn examples_menu(&mut self, ui: &mut Ui) {
+        let is_example = self.scene().origin().example.is_some();
+        if let Some(own) = self.own.clone().filter(|_| is_example) {
+            if ui.button(format!("Back to {}", own.scene().network().name())).clicked() {
+                self.leave(Leaving::BackTo(own));
+            }
+            ui.separator();
+        }
+        for example in EXAMPLES.iter().filter(|example| ui.button(example.name).clicked()) {
+            if !is_example {
+                self.own = Some(self.stage().clone());
+            }
+            self.send(Command::Open(Origin::example(example.name)));
+        }
+    }
+
+    fn central_tabs(&mut self, ui: &mut Ui) {
+        let others = tabs::names(&self.central_views, self.scene());
+        if others.is_empty() {
+            return;
+        }
+        self.at_desk(|_, desk| {
+            let (names, panels) = ([vec!["3D"], others].concat(), desk.stage.panels());
+            if let Some(name) = style::tabs(ui, &names, &panels.centre) {
+                desk.set_panels(|panels| panels.centre = name.to_owned());
+            }
+            if names[1..].contains(&panels.centre.as_str())
+                && let Some(beside) = style::switch(ui, panels.beside, "Beside 3D")
+            {
+                desk.set_panels(|panels| panels.beside = beside);
+            }
+        });
+        ui.add_space(12.0);
+    }
+
+    fn show_work(&mut self, ui: &mut Ui) {
+        let Some((work, began)) = self.session.work() else { return };
+        ui.ctx().request_repaint_after_secs(UNNOTICED_SECONDS);
+        let seconds = began.elapsed().as_secs_f32();
+        if seconds >= UNNOTICED_SECONDS {
+            ui.spinner();
+            if ui.button("Cancel").clicked() {
+                self.session.cancel();
+            }
+            ui.weak(format!("{work}… {seconds:.0} s"));
+        }
+    }
+}

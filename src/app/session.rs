@@ -1,0 +1,63 @@
+//! Applies commands to the stage: quick ones at once, and slow ones to a copy in the background.
+
+use std::time::Instant;
+
+use egui::Context;
+
+use super::job::Job;
+use crate::scene::{Command, CommandError, Stage};
+
+pub(super) struct Session {
+    pub stage: Stage,
+    job: Option<Job<Result<Stage, CommandError>>>,
+    /// The slow command that the job applies, and since when.
+    running: Option<(Command, Instant)>,
+    /// What has been sent since. The finished copy goes through all of it, as if the window had waited.
+    backlog: Vec<Command>,
+}
+
+impl Session {
+    pub fn new(stage: Stage) -> Self {
+        Self { stage, job: None, running: None, backlog: Vec::new() }
+    }
+
+    /// What is being done in the background, and since when.
+    pub fn work(&self) -> Option<(&'static str, Instant)> {
+        self.running.as_ref().and_then(|(command, began)| Some((command.slow_work()?, *began)))
+    }
+
+    pub fn send(&mut self, context: &Context, command: Command) -> Result<(), CommandError> {
+        if command == Command::ClearTrace && matches!(self.running, Some((Command::Trace(_), _))) {
+            self.cancel();
+        }
+        let is_slow = command.slow_work().is_some();
+        if self.running.is_some() && !matches!(command, Command::Advance { .. }) {
+            self.backlog.pop_if(|earlier| command.supersedes(earlier));
+            self.backlog.push(command.clone());
+        } else if is_slow {
+            let (mut stage, work) = (self.stage.clone(), command.clone());
+            self.job = Some(Job::start(context, move || stage.apply(work).map(|()| stage)));
+            self.running = Some((command.clone(), Instant::now()));
+        }
+        if is_slow { Ok(()) } else { self.stage.apply(command) }
+    }
+
+    pub fn cancel(&mut self) {
+        (self.job, self.running, self.backlog) = (None, None, Vec::new());
+    }
+
+    /// Gives a slow command that has just taken effect, or why it has not.
+    pub fn poll(&mut self, context: &Context) -> Option<Result<Command, CommandError>> {
+        let finished = Job::take_finished(&mut self.job);
+        let (command, _) = self.running.take_if(|_| self.job.is_none())?;
+        let outcome = finished.unwrap_or_else(|| Err(CommandError::refused("the work ended without a result")));
+        let outcome = outcome.map(|stage| self.stage = stage);
+        for later in std::mem::take(&mut self.backlog) {
+            if outcome.is_ok() || later.slow_work().is_some() {
+                // It was reported when it was sent, or it was meant for a network that has gone.
+                let _ = self.send(context, later);
+            }
+        }
+        Some(outcome.map(|()| command))
+    }
+}

@@ -1,0 +1,181 @@
+//! Finding an element, and everything that can be asked of it or done to it.
+
+use egui::{Button, Context, TextEdit, Ui};
+
+use crate::app::causality;
+use crate::app::charts::history_of;
+use crate::app::details::{describe, network_facts, title};
+use crate::app::job::{Derived, Events};
+use crate::app::style::{divide, facts, heading, heading_with, switch};
+use crate::app::tabs::{Desk, Named, Tab};
+use crate::network::NeuronIndex;
+use crate::scene::{Command, Element, Emphasis, Scene, Showing, Toggle, search};
+use crate::sim::{ChargeStep, Fire};
+
+const NAME: &str = "Inspect";
+const MOST_FOUND: usize = 8;
+
+#[derive(Default)]
+pub(in crate::app) struct Inspect {
+    query: String,
+    found: Derived<(Events, String), Vec<Element>>,
+    history: Derived<(Events, NeuronIndex), Vec<ChargeStep>>,
+    incoming: Derived<(Events, NeuronIndex), usize>,
+    with_neighbours: bool,
+}
+
+impl Named for Inspect {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+}
+
+/// Brings this tab to the front, unless one is open that the user works with while clicking about.
+pub(in crate::app) fn inspect(desk: &mut Desk) {
+    if ["View", "Filter", "Input"].contains(&desk.stage.panels().side.as_str()) {
+        desk.set_panels(|panels| panels.side = NAME.to_owned());
+    }
+}
+
+fn search_box() -> egui::Id {
+    egui::Id::unique("search")
+}
+
+pub(in crate::app) fn start_search(context: &Context, desk: &mut Desk) {
+    desk.set_panels(|panels| panels.side = NAME.to_owned());
+    context.memory_mut(|memory| memory.request_focus(search_box()));
+}
+
+/// Hides an element that is fully visible, and shows any other in full.
+pub(in crate::app) fn toggle_of(scene: &Scene, element: Element, neighbours: bool) -> Command {
+    let visible = scene.showing(element) != Showing::Forced && scene.prominence(element) != Some(Emphasis::Bold);
+    Command::Toggle(Toggle { element: element.name(scene.network()), visible, neighbours })
+}
+
+impl Tab for Inspect {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        self.search(ui, desk);
+        if let Some(element) = desk.scene.selection() {
+            self.selection(ui, desk, element);
+            divide(ui);
+        }
+        causality::show(ui, desk.scene, desk.work == Some("Tracing"), &mut desk.commands);
+        divide(ui);
+        heading(ui, "Network");
+        facts(ui, "network", &network_facts(desk.scene));
+    }
+}
+
+impl Inspect {
+    fn search(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let scene = desk.scene;
+        let field = ui.horizontal(|ui| {
+            let name = ui.weak("Search");
+            let field = TextEdit::singleline(&mut self.query).id(search_box()).hint_text("id, name, or 3>7");
+            ui.add(field.desired_width(f32::INFINITY)).labelled_by(name.id)
+        });
+        if self.query.trim().is_empty() {
+            return;
+        }
+        let key = (Events(scene.clone()), self.query.clone());
+        let Some(found) =
+            self.found.get(ui.ctx(), &key, |(events, query)| search(events.0.network(), query, MOST_FOUND))
+        else {
+            return;
+        };
+        let entered = field.inner.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let mut chosen = found.first().copied().filter(|_| entered);
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for &element in found {
+                let entry = Button::selectable(false, title(scene, element)).truncate();
+                chosen = ui.add(entry).clicked().then_some(element).or(chosen);
+            }
+        });
+        if found.is_empty() {
+            ui.weak("Nothing has that id or name.");
+        }
+        if chosen.is_some() {
+            desk.send([scene.select(chosen)]);
+            self.query.clear();
+        }
+        divide(ui);
+    }
+
+    fn selection(&mut self, ui: &mut Ui, desk: &mut Desk, element: Element) {
+        let (scene, name) = (desk.scene, element.name(desk.scene.network()));
+        heading_with(ui, &title(scene, element), |ui| {
+            desk.button(ui, "Look at", "Centre the camera on it", Command::LookAt(name.clone()));
+        });
+        let mut rows = describe(scene, element);
+        if let Element::Neuron(neuron) = element {
+            rows.extend(self.neuron_facts(ui.ctx(), scene, neuron));
+        }
+        facts(ui, "selection", &rows);
+        ui.horizontal_wrapped(|ui| match element {
+            Element::Neuron(neuron) => trace_buttons(ui, desk, neuron),
+            Element::Synapse(index) => {
+                let synapse = scene.network().synapse(index);
+                desk.button(
+                    ui,
+                    "Select source",
+                    "The neuron that sends",
+                    scene.select(Some(Element::Neuron(synapse.source))),
+                );
+                desk.button(
+                    ui,
+                    "Select target",
+                    "The neuron that receives",
+                    scene.select(Some(Element::Neuron(synapse.target))),
+                );
+            }
+            Element::Subnetwork(index) => {
+                let site = &scene.geometry().subnetworks.sites[index];
+                desk.button(ui, "Open", "In a view of its own (Enter)", Command::Enter(Some(site.name.clone())));
+                match site.cube {
+                    Some(_) => {
+                        desk.button(ui, "Unfold", "Show its neurons in place", Command::Unfold(site.name.clone()))
+                    }
+                    None => desk.button(ui, "Fold", "Show it as a cube", Command::Fold(site.name.clone())),
+                }
+            }
+        });
+        ui.horizontal(|ui| {
+            for (label, visible) in [("Show", true), ("Hide", false)] {
+                let toggle = Toggle { element: name.clone(), visible, neighbours: self.with_neighbours };
+                desk.button(ui, label, "Whatever the rule and the filters say (H)", Command::Toggle(toggle));
+            }
+            self.with_neighbours = switch(ui, self.with_neighbours, "with neighbours").unwrap_or(self.with_neighbours);
+        });
+        ui.horizontal(|ui| {
+            let (label, mut text) = (ui.weak("Note"), scene.view().notes.get(&name).cloned().unwrap_or_default());
+            let field = TextEdit::singleline(&mut text).hint_text("shown in the picture").desired_width(f32::INFINITY);
+            let changed = ui.add(field.id_salt(name.to_string())).labelled_by(label.id).changed();
+            desk.send(changed.then_some(Command::Note { element: name, text }));
+        });
+    }
+
+    fn neuron_facts(&mut self, context: &Context, scene: &Scene, neuron: NeuronIndex) -> [(&'static str, String); 2] {
+        let key = (Events(scene.clone()), neuron);
+        let incoming = self.incoming.get(context, &key, |(events, neuron)| {
+            events.0.network().synapses().iter().filter(|synapse| synapse.target == *neuron).count()
+        });
+        let synapses = incoming.map(|count| format!("{count} in, {} out", scene.network().outgoing(neuron).len()));
+        let charge = self.history.get(context, &key, history_of).map(|steps| {
+            let past = &steps[..steps.partition_point(|step| f64::from(step.tick) <= scene.playback().time())];
+            (past.last().map_or(0.0, |step| step.left) as f32).to_string()
+        });
+        [("Synapses", synapses.unwrap_or_default()), ("Charge now", charge.unwrap_or_default())]
+    }
+}
+
+/// For the neuron's latest fire and its next.
+fn trace_buttons(ui: &mut Ui, desk: &mut Desk, neuron: NeuronIndex) {
+    let (scene, ticks) = (desk.scene, desk.scene.fire_ticks(neuron));
+    let shown = |tick| Fire { tick, neuron }.shown_tick(scene.network());
+    let next = ticks.partition_point(|&tick| f64::from(shown(tick)) <= scene.playback().time());
+    for &tick in ticks.iter().skip(next.saturating_sub(1)).take(2) {
+        let button = ui.button(format!("Trace fire at {}", shown(tick)));
+        desk.send(button.clicked().then(|| Command::Trace(scene.request_for(Fire { tick, neuron }))));
+    }
+}

@@ -1,0 +1,119 @@
+//! A stage as the commands that make it, for saved views and for the keyframes of a script.
+
+use super::{Command, CommandError, Origin, Scene, Stage};
+
+/// Commands that together set one thing, whatever it was before.
+type Setting = Vec<Command>;
+
+impl Scene {
+    /// What is run, starting with `open`.
+    fn run_settings(&self) -> Vec<Setting> {
+        let origin = &*self.origin;
+        vec![
+            vec![Command::Open(Origin { input: None, ..origin.clone() })],
+            origin.input.clone().map(Command::Input).into_iter().collect(),
+            vec![Command::Trial(self.trial_number)],
+            vec![self.trace().map_or(Command::ClearTrace, |trace| Command::Trace(trace.request))],
+        ]
+    }
+}
+
+impl Stage {
+    /// How the runs are shown, apart from the camera and the moment.
+    fn settings(&self) -> Vec<Setting> {
+        let (scene, view) = (self.scene(), self.scene().view());
+        let single = [
+            Command::Layout(self.layout()),
+            Command::Caption(self.caption().map(str::to_owned)),
+            Command::Palette(view.palette),
+            Command::Visibility(view.visibility),
+            Command::GhostOpacity(view.ghost_opacity),
+            Command::Rule(view.rule),
+            Command::FadeAfter(view.fade_after),
+            Command::OnlyBusy(view.filters.busy),
+            Command::OnlyRecent(view.recent),
+            Command::Synapses(view.filters.signs),
+            Command::Slab(view.slab),
+            Command::ChargePoints(view.charge_points),
+            Command::ChargeLevels(view.charge_levels),
+            Command::Scale(view.scale),
+            Command::Labels(view.labels),
+            Command::Legend(view.legend),
+            Command::Select(scene.selection().map(|element| element.name(scene.network()))),
+            Command::Loop(scene.playback().looped),
+            Command::Speed { ticks_per_second: scene.playback().speed },
+        ];
+        // A reload, or another run beside this one, can leave names that this network lacks.
+        let is_known = |name: &super::ElementName| name.find(scene.network()).is_some();
+        let has = |name: &String| scene.geometry().subnetworks.sites.iter().any(|site| site.name == *name);
+        let toggles = view.filters.toggles.iter().filter(|toggle| is_known(&toggle.element));
+        let notes = view.notes.iter().filter(|(element, _)| is_known(element));
+        let notes = notes.map(|(element, text)| Command::Note { element: element.clone(), text: text.clone() });
+        let folds = view.folding.exceptions.iter().filter(|(name, _)| has(name));
+        let folds = folds.map(|(name, &folded)| if folded { Command::Fold } else { Command::Unfold }(name.clone()));
+        let lists = [
+            [Command::ClearToggles].into_iter().chain(toggles.cloned().map(Command::Toggle)).collect(),
+            [Command::ClearNotes].into_iter().chain(notes).collect(),
+            [Command::FoldAll(view.folding.all)].into_iter().chain(folds).collect(),
+            vec![Command::Enter(view.folding.entered.clone().filter(has))],
+        ];
+        single.into_iter().map(|command| vec![command]).chain(lists).collect()
+    }
+
+    /// The commands that make this stage from any stage of one run.
+    pub fn describe(&self) -> Vec<Command> {
+        let mut commands = Vec::new();
+        for (nth, scene) in self.scenes().iter().enumerate() {
+            commands.extend((nth > 0).then_some(Command::AddRun));
+            commands.extend(scene.run_settings().concat());
+        }
+        let (view, playback) = (self.scene().view(), self.scene().playback());
+        commands.push(Command::Run(self.current() + 1));
+        commands.extend(self.settings().concat());
+        commands.extend([Command::Panels(self.panels().clone()), Command::Place(view.camera)]);
+        commands.extend(view.is_fitted.then_some(Command::Fit));
+        commands.extend([Command::Pause, Command::Seek { tick: playback.time() }]);
+        commands
+    }
+
+    /// A short list of commands that give this stage the runs and settings of another. It applies them on the way.
+    pub fn change_to(&mut self, wanted: &Self) -> Result<Vec<Command>, CommandError> {
+        let mut sent = Vec::new();
+        let mut send = |stage: &mut Self, commands: &[Command]| {
+            sent.extend_from_slice(commands);
+            commands.iter().try_for_each(|command| stage.apply(command.clone()))
+        };
+        while self.scenes().len() > wanted.scenes().len() {
+            send(self, &[Command::Run(self.scenes().len()), Command::CloseRun])?;
+        }
+        for (nth, scene) in wanted.scenes().iter().enumerate() {
+            if nth == self.scenes().len() {
+                send(self, &[Command::AddRun])?;
+            }
+            let goal = scene.run_settings();
+            if self.scenes()[nth].run_settings() != goal && self.current() != nth {
+                send(self, &[Command::Run(nth + 1)])?;
+            }
+            for (place, setting) in goal.iter().enumerate() {
+                let own = self.scenes()[nth].run_settings().swap_remove(place);
+                send(self, missing(&own, setting))?;
+            }
+            // No command takes an input away again, short of opening the run afresh.
+            if self.scenes()[nth].run_settings() != goal {
+                send(self, &goal.concat())?;
+            }
+        }
+        if self.current() != wanted.current() {
+            send(self, &[Command::Run(wanted.current() + 1)])?;
+        }
+        for (place, setting) in wanted.settings().iter().enumerate() {
+            let own = self.settings().swap_remove(place);
+            send(self, missing(&own, setting))?;
+        }
+        Ok(sent)
+    }
+}
+
+fn missing<'a>(own: &[Command], wanted: &'a [Command]) -> &'a [Command] {
+    wanted.strip_prefix(own).unwrap_or(wanted)
+}

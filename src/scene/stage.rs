@@ -1,0 +1,158 @@
+//! One to four runs side by side under one camera, one clock and one view.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::script::Script;
+use super::{Command, CommandError, Layout, Pane, Scene};
+
+pub const MOST_RUNS: usize = 4;
+
+/// The window's open tabs, by name. An empty or unknown name stands for the first tab.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Panels {
+    pub side: String,
+    pub chart: String,
+    /// A view that takes the place of the 3D one, or with `beside` shares its space.
+    pub centre: String,
+    pub beside: bool,
+}
+
+/// Everything on show. Cheap to clone.
+#[derive(Clone)]
+pub struct Stage {
+    scenes: Vec<Scene>,
+    current: usize,
+    layout: Layout,
+    caption: Option<String>,
+    /// From 0 to 1, as a script fades the caption in and out.
+    pub caption_strength: f32,
+    panels: Panels,
+}
+
+impl From<Scene> for Stage {
+    fn from(scene: Scene) -> Self {
+        Self {
+            layout: scene.suited_layout(),
+            scenes: vec![scene],
+            current: 0,
+            caption: None,
+            caption_strength: 1.0,
+            panels: Panels::default(),
+        }
+    }
+}
+
+impl Stage {
+    /// The run that commands act on. The others follow its view, its clock and its selection.
+    pub fn scene(&self) -> &Scene {
+        &self.scenes[self.current]
+    }
+
+    pub fn scenes(&self) -> &[Scene] {
+        &self.scenes
+    }
+
+    pub fn current(&self) -> usize {
+        self.current
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    pub fn caption(&self) -> Option<&str> {
+        self.caption.as_deref()
+    }
+
+    pub fn panels(&self) -> &Panels {
+        &self.panels
+    }
+
+    pub fn panes(&self, frame: Vec2) -> Vec<Pane> {
+        self.layout.panes(self.scenes.len(), frame)
+    }
+
+    /// The command that suits the camera to a frame of this size.
+    pub fn frame(&self, size: Vec2, for_orbit: bool) -> Command {
+        Command::Frame { aspect: self.panes(size)[0].network.aspect(), for_orbit }
+    }
+
+    /// Leaves the ground out of the picture's opacity, for an export.
+    pub fn with_clear_ground(mut self) -> Self {
+        self.scenes.iter_mut().for_each(|scene| scene.has_clear_ground = true);
+        self
+    }
+
+    /// A command that fails changes nothing.
+    pub fn apply(&mut self, command: Command) -> Result<(), CommandError> {
+        let count = self.scenes.len();
+        match command {
+            Command::AddRun if count == MOST_RUNS => {
+                return Err(CommandError::refused(format_args!("at most {MOST_RUNS} runs fit side by side")));
+            }
+            Command::AddRun => {
+                self.scenes.push(self.scene().clone());
+                self.current = count;
+            }
+            Command::Run(number) if (1..=count).contains(&number) => self.current = number - 1,
+            Command::Run(number) => {
+                return Err(CommandError::refused(format_args!("there is no run {number}; they are 1 to {count}")));
+            }
+            Command::CloseRun if count == 1 => return Err(CommandError::refused("the only run cannot be closed")),
+            Command::CloseRun => {
+                self.scenes.remove(self.current);
+                self.current = self.current.min(count - 2);
+            }
+            Command::Layout(layout) => self.layout = layout,
+            Command::Caption(text) => self.caption = text.filter(|text| !text.is_empty()),
+            Command::Panels(panels) => self.panels = panels,
+            Command::OpenView(path) => {
+                *self = Script::read(&path)?.stage().map_err(|problem| problem.in_file(&path))?
+            }
+            Command::OpenBeside(origin) => {
+                let mut wider = self.clone();
+                wider.apply(Command::AddRun).and_then(|()| wider.apply(Command::Open(origin)))?;
+                *self = wider;
+            }
+            Command::Open(_) => {
+                let (view, speed) = (self.scene().view.clone(), self.scene().chosen_speed);
+                let scene = &mut self.scenes[self.current];
+                scene.apply(command)?;
+                if count == 1 {
+                    self.layout = scene.suited_layout();
+                } else {
+                    scene.chosen_speed = speed;
+                    scene.suggest_speed();
+                    scene.set_view(view);
+                }
+            }
+            _ => self.scenes[self.current].apply(command)?,
+        }
+        self.follow_current();
+        Ok(())
+    }
+
+    fn follow_current(&mut self) {
+        let longest = self.scenes.iter().map(|scene| scene.trial().ticks).max().unwrap_or(0);
+        for scene in &mut self.scenes {
+            scene.playback.set_end(longest.into(), scene.trace.is_some());
+        }
+        if self.scenes.len() == 1 {
+            return;
+        }
+        let leader = self.scene().clone();
+        let selected = leader.selection.map(|element| element.name(leader.network()));
+        for scene in &mut self.scenes {
+            if scene.view != leader.view {
+                scene.set_view(leader.view.clone());
+                scene.view.camera = leader.view.camera;
+            }
+            (scene.frame, scene.chosen_speed) = (leader.frame, leader.chosen_speed);
+            scene.playback.resume(&leader.playback);
+            scene.playback.speed = leader.playback.speed;
+            scene.selection = selected.as_ref().and_then(|name| name.find(scene.network()));
+        }
+    }
+}
