@@ -14,7 +14,7 @@ struct Sphere {
 
 const SMALLEST_PX: f32 = 0.8;
 // The saturation of a neuron with no charge. At its threshold it has all of its colour's.
-const EMPTY_SATURATION: f32 = 0.42;
+const EMPTY_SATURATION: f32 = 0.5;
 
 // `desaturated` in `src/figure/legend.rs` paints the same scale.
 fn with_saturation(colour: vec3f, saturation: f32) -> vec3f {

@@ -94,10 +94,14 @@ impl Folder {
         names
     }
 
+    /// Words between single quotes stay together.
     pub fn command(&self, words: &str) -> Command {
+        let parts = words.split('\'').enumerate();
+        let words =
+            parts.flat_map(|(nth, part)| if nth % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
         let mut command = Command::new(env!("CARGO_BIN_EXE_nidaviz"));
         command
-            .args(words.split_whitespace())
+            .args(words)
             .current_dir(self.0.path())
             .env("XDG_CONFIG_HOME", self.path("settings"))
             .env_remove("DISPLAY")

@@ -40,7 +40,7 @@ fn two_seconds_at_120_fps_are_240_frames_of_tagged_h264() {
 #[test]
 fn the_mp4_has_the_colours_of_the_png() {
     let folder = Folder::with(&pair());
-    let moment = format!("{RENDER} --size 640x360 --scale 4 --from 15");
+    let moment = format!("{RENDER} --size 640x360 --scale 4 --from 15 --do 'charge_levels off'");
     folder.succeeds(&format!("{moment} --to 16 --speed 10 --out v.mp4"));
     folder.succeeds(&format!("{moment} --out s.png"));
     let video = tool(
@@ -49,7 +49,7 @@ fn the_mp4_has_the_colours_of_the_png() {
         "-v error -i v.mp4 -frames:v 1 -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -",
     );
     let still = decode_png(&folder, "s.png").1;
-    let is_red = |pixel: &[u8]| pixel[0] > 100 && pixel[1] < pixel[0] - 30 && pixel[1].abs_diff(pixel[2]) < 10;
+    let is_red = |pixel: &[u8]| pixel[0] > 100 && pixel[1] < pixel[0] / 2;
     let is_ground = |pixel: &[u8]| pixel == &still[..4];
     for region in [&is_red as &dyn Fn(&[u8]) -> bool, &is_ground] {
         // Video keeps colour at half resolution, so it bleeds across an edge.
