@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use anyhow::Context;
 use glam::UVec3;
 
-use crate::formats::{Source, parse_stimulus};
+use crate::formats::{Source, data, parse_stimulus};
 use crate::network::{Draft, random};
 use crate::sim::{Pulse, Run, RunOptions, Simulator, Stimulus};
+use crate::task::{DIGITS, Encoded, stimulus};
 
 pub struct Example {
     pub name: &'static str,
@@ -17,6 +19,7 @@ const WAVES: &str = "Waves in 10,240 neurons";
 
 /// The first is the one that opens by default.
 pub const EXAMPLES: &[Example] = &[
+    Example { name: "Detector of 7", run: || reading(include_bytes!("../networks/digits/7.json"), 7) },
     Example {
         name: "Vertical-line recogniser",
         run: || {
@@ -49,6 +52,14 @@ fn from_files(network: &[u8], stimulus: &[u8]) -> anyhow::Result<Run> {
     let network = Source::parse(network.to_vec(), "example")?.network().clone();
     let stimulus = parse_stimulus(stimulus, &network)?;
     Ok(Simulator::new(network)?.run(stimulus, &RunOptions::default())?)
+}
+
+/// An evolved network on one of the built-in digits.
+fn reading(network: &[u8], sample: usize) -> anyhow::Result<Run> {
+    let network = Source::parse(network.to_vec(), "example")?.network().clone();
+    let digits = data::built_in(DIGITS).context("the built-in digits")?;
+    let trial = stimulus(&network, Encoded::for_network(&network, &digits)?.sample(sample)?)?;
+    Ok(Simulator::new(network)?.run(Stimulus::new(vec![trial]), &RunOptions::default())?)
 }
 
 fn waves() -> anyhow::Result<Run> {

@@ -29,11 +29,13 @@ pub mod cli;
 pub mod examples;
 pub mod figure;
 pub mod formats;
+pub mod learn;
 pub mod network;
 #[cfg(feature = "viewer")]
 pub mod render;
 pub mod scene;
 pub mod sim;
+pub mod task;
 mod text;
 #[cfg(feature = "viewer")]
 pub mod video;

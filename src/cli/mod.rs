@@ -1,7 +1,12 @@
 //! The command line. Each subcommand parses, calls the library and prints.
 
+mod data;
+mod eval;
+mod evolve;
+mod interrupt;
 #[cfg(feature = "viewer")]
 mod look;
+mod merge;
 #[cfg(feature = "viewer")]
 mod render;
 mod run;
@@ -24,7 +29,9 @@ Examples:
   nidaviz view   net.json --input pulses.csv               explore a run
   nidaviz run    net.json --input pulses.csv --fires fires.csv
   nidaviz trace  net.json --input pulses.csv --fire 7@120 --graph why.dot
-  nidaviz render net.json --input pulses.csv --fps 120 --out run.mp4";
+  nidaviz render net.json --input pulses.csv --fps 120 --out run.mp4
+  nidaviz evolve xor --out xor.json
+  nidaviz eval   ensemble.json --images t10k-images-idx3-ubyte.gz --labels t10k-labels-idx1-ubyte.gz";
 
 #[derive(Parser)]
 #[command(version, about, after_help = EXAMPLES)]
@@ -45,6 +52,12 @@ enum Command {
     /// Draw a run as a video or a still, with no display
     #[cfg(feature = "viewer")]
     Render(render::Args),
+    /// Design a NIDA network, or an ensemble of them, by evolution
+    Evolve(Box<evolve::Args>),
+    /// Join the shards of an evolved ensemble
+    Merge(merge::Args),
+    /// Score a network or an ensemble on labelled samples
+    Eval(eval::Args),
 }
 
 /// Arguments that are wrong together, which clap cannot see from any one of them.
@@ -56,6 +69,9 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Some(Command::Run(args)) => run::execute(args),
         Some(Command::Trace(args)) => trace::execute(args),
+        Some(Command::Evolve(args)) => evolve::execute(&args),
+        Some(Command::Merge(args)) => merge::execute(&args),
+        Some(Command::Eval(args)) => eval::execute(&args),
         #[cfg(feature = "viewer")]
         Some(Command::View(args)) => view::execute(args),
         #[cfg(feature = "viewer")]
@@ -63,7 +79,7 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "viewer")]
         None => view::example(),
         #[cfg(not(feature = "viewer"))]
-        None => Err(Usage("this build has no viewer; its commands are run and trace".into()).into()),
+        None => Err(Usage("this build has no viewer; --help lists its commands".into()).into()),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     tell(format_args!("error: {error:#}"));

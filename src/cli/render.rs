@@ -1,6 +1,5 @@
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use glam::UVec2;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -17,9 +16,6 @@ use crate::scene::{Command, Stage};
 use crate::sim::Ending;
 use crate::text::counted;
 use crate::video::{self, Footage, Output, Plan};
-
-/// After this, a repeated signal ends a stuck export. `timeout` and impatient hands send two at once.
-const TIME_TO_CLEAN_UP: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -159,20 +155,13 @@ impl Args {
 
 /// Exports with a progress bar. Ctrl-C cancels, and leaves no partial file.
 pub fn export(gpu: &Gpu, footage: &Footage, plan: &Plan, output: Output, path: &Path) -> anyhow::Result<()> {
-    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    let mut first_signal = None;
-    ctrlc::set_handler(move || {
-        INTERRUPTED.store(true, Ordering::Relaxed);
-        if first_signal.get_or_insert_with(Instant::now).elapsed() > TIME_TO_CLEAN_UP {
-            std::process::exit(1);
-        }
-    })?;
+    let interrupted = super::interrupt::flag()?;
     output.side_effect(path, plan).into_iter().for_each(tell);
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} frames, {eta} left")?;
     let bar = ProgressBar::new(plan.frames.into()).with_style(style);
     let stage_at = |frame| footage.stage_at(plan, frame);
     let outcome =
-        video::export(gpu, plan, stage_at, (output, path), &INTERRUPTED, |drawn| bar.set_position(drawn.into()));
+        video::export(gpu, plan, stage_at, (output, path), &interrupted, |drawn| bar.set_position(drawn.into()));
     bar.finish_and_clear();
     outcome?;
     let place = if output == Output::Raw { "standard output".into() } else { path.display().to_string() };

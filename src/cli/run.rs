@@ -8,6 +8,7 @@ use crate::formats::events::{self, EventFormat};
 use crate::formats::output::write_whole;
 use crate::formats::{fires, recording};
 use crate::sim::Ending;
+use crate::task::answer_of;
 use crate::text::counted;
 
 #[derive(clap::Args)]
@@ -58,6 +59,12 @@ pub fn execute(args: Args) -> anyhow::Result<()> {
         counted(charge_events, "charge event"),
         counted(ticks, "tick")
     ));
+    if let ([trial], Some(protocol)) = (run.trials.as_slice(), run.network.protocol())
+        && let Some(sample) = trial.stimulus.sample()
+    {
+        let label = sample.label.as_ref().map(|label| format!("; the label is {label}")).unwrap_or_default();
+        tell(format_args!("The answer is {}{label}", protocol.verdict(answer_of(&run.network, trial))));
+    }
     anyhow::ensure!(run.trials.iter().all(|trial| trial.ending != Ending::LogFull), "the run was cut short");
     Ok(())
 }

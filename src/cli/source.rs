@@ -9,12 +9,21 @@ use crate::sim::RunOptions;
 /// The arguments that say which run a command works on.
 #[derive(clap::Args)]
 pub struct SourceArgs {
-    /// A NIDA network, a TENNLab network or a recording
+    /// A NIDA network, a TENNLab network, an ensemble or a recording
     source: PathBuf,
-    /// The stimulus: CSV of tick,neuron,value, or a processor_tool script
+    /// The stimulus: CSV of tick,neuron,value, or a processor_tool script. For an evolved network, also IDX images, a table of samples or a PNG
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
-    /// The length of the run [default: as the script says, else until quiet, at most 10000 ticks past the last pulse]
+    /// The labels of IDX images
+    #[arg(long, value_name = "IDX", requires = "input")]
+    labels: Option<PathBuf>,
+    /// The sample of --input, or without that of the task's built-in data [default: 0]
+    #[arg(long, value_name = "N")]
+    sample: Option<usize>,
+    /// The network of an ensemble [default: 0]
+    #[arg(long, value_name = "N")]
+    member: Option<usize>,
+    /// The length of the run [default: as the script or task says, else until quiet, at most 10000 ticks past the last pulse]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_TICKS)))]
     ticks: Option<Tick>,
     /// A neuron that never fires; may be repeated
@@ -25,7 +34,15 @@ pub struct SourceArgs {
 impl SourceArgs {
     pub fn request(&self) -> OpenRequest {
         let options = RunOptions { ticks: self.ticks, silenced: self.silence.iter().copied().map(NeuronId).collect() };
-        OpenRequest { source: self.source.clone(), input: self.input.clone(), options, allow_idle: false }
+        OpenRequest {
+            source: self.source.clone(),
+            input: self.input.clone(),
+            labels: self.labels.clone(),
+            sample: self.sample,
+            member: self.member,
+            options,
+            allow_idle: false,
+        }
     }
 }
 

@@ -1,14 +1,53 @@
-//! What the JSON readers share.
+//! What the JSON readers and writers share.
 
 use std::fmt;
+use std::io::{self, Write};
 
 use serde::de::{self, Deserialize, Deserializer, Unexpected, Visitor};
 
 use super::Problem;
+use super::error::quoted;
 use crate::network::NeuronId;
 
+/// One of our own formats, and its newest version.
+pub(super) struct Format {
+    pub name: &'static str,
+    pub version: u32,
+}
+
+#[derive(serde::Deserialize)]
+struct Header {
+    format: String,
+    version: Whole,
+}
+
+impl Format {
+    pub fn check(&self, format: &str, version: u32) -> Result<(), Problem> {
+        let Self { name, version: newest } = self;
+        if format != *name {
+            Err(Problem::at("\"format\"", format_args!("{} is not {name:?}", quoted(format))))
+        } else if version > *newest {
+            Err(Problem::at(
+                "\"version\"",
+                format_args!("{version} is newer than {newest}; upgrade nidaviz to open it"),
+            ))
+        } else if version == 0 {
+            Err(Problem::at("\"version\"", "0 does not exist; the first is 1"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Checks the header first, since a newer version explains its unknown keys.
+    pub fn parse<'de, T: Deserialize<'de>>(&self, text: &'de str) -> Result<T, Problem> {
+        let header: Header = parse_with_place(text)?;
+        self.check(&header.format, header.version.0)?;
+        serde_json::from_str(text).or_else(|_| parse_with_place(text))
+    }
+}
+
 /// A `u32` that may be written as a float, as `3.0`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub(super) struct Whole(pub u32);
 
 impl Whole {
@@ -66,4 +105,54 @@ pub(super) fn parse_with_place<'de, T: Deserialize<'de>>(text: &'de str) -> Resu
     })?;
     json.end().map_err(Problem::new)?;
     Ok(value)
+}
+
+/// Writes an object with a line for each key, and for each object in a list under a key.
+pub(super) fn write_by_rows(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Rows::default()))?;
+    out.write_all(b"\n")
+}
+
+#[derive(Default)]
+struct Rows {
+    open_objects: usize,
+    open_lists: usize,
+    /// Whether the list under the current key has had an object.
+    has_rows: bool,
+}
+
+impl Rows {
+    fn is_in_top_list(&self) -> bool {
+        (self.open_objects, self.open_lists) == (1, 1)
+    }
+}
+
+impl serde_json::ser::Formatter for Rows {
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        let is_row = self.is_in_top_list();
+        self.has_rows |= is_row;
+        self.open_objects += 1;
+        out.write_all(if is_row { b"\n    {" } else { b"{" })
+    }
+
+    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open_objects -= 1;
+        out.write_all(if self.open_objects == 0 { b"\n}" } else { b"}" })
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        out.write_all(if first { b"" } else { b"," })?;
+        out.write_all(if self.open_objects == 1 { b"\n  " } else { b"" })
+    }
+
+    fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open_lists += 1;
+        out.write_all(b"[")
+    }
+
+    fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        let ends_rows = self.is_in_top_list() && std::mem::take(&mut self.has_rows);
+        self.open_lists -= 1;
+        out.write_all(if ends_rows { b"\n  ]" } else { b"]" })
+    }
 }

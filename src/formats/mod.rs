@@ -1,12 +1,19 @@
 //! One reader or writer for each file format.
 
+pub mod checkpoint;
+pub mod data;
+mod data_table;
 pub mod dot;
+pub mod ensemble;
 mod error;
 pub mod events;
 pub mod fires;
+pub mod history;
+mod idx;
 mod json;
-mod nida;
+pub mod nida;
 mod open;
+mod open_input;
 pub mod output;
 pub mod recording;
 mod script;

@@ -1,17 +1,26 @@
 //! From files to a finished run, the way every command gets there.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{FileError, Source, read_stimulus};
-use crate::network::Rules;
+use super::{FileError, Source};
+use crate::network::{Network, Rules};
 use crate::sim::{Ending, MAX_FIRES, QUIET_LIMIT, Run, RunOptions, Simulator};
+use crate::task::{DataSet, Ensemble};
 
 #[derive(Clone, Debug, Default)]
 pub struct OpenRequest {
-    /// A network or a recording.
+    /// A network, an ensemble or a recording.
     pub source: PathBuf,
+    /// A stimulus; or for a network with a task, a data set or a PNG.
     pub input: Option<PathBuf>,
+    /// The labels of IDX images.
+    pub labels: Option<PathBuf>,
+    /// Which sample of `input`, or with no `input` of the task's built-in data. The default is 0.
+    pub sample: Option<usize>,
+    /// Which network of an ensemble. The default is 0.
+    pub member: Option<usize>,
     pub options: RunOptions,
     /// Gives a network that cannot be simulated an idle run, in place of an error.
     pub allow_idle: bool,
@@ -19,6 +28,10 @@ pub struct OpenRequest {
 
 pub struct Opened {
     pub run: Run,
+    /// The ensemble that the run's network is a member of.
+    pub ensemble: Option<Arc<Ensemble>>,
+    /// The data set that the run's sample is from.
+    pub data: Option<Arc<DataSet>>,
     /// Reading and preparing the network and its stimulus.
     pub load_time: Duration,
     pub simulate_time: Duration,
@@ -26,37 +39,55 @@ pub struct Opened {
 
 impl OpenRequest {
     pub fn input_files(&self) -> Vec<&Path> {
-        [&self.source].into_iter().chain(&self.input).map(PathBuf::as_path).collect()
+        [&self.source].into_iter().chain(&self.input).chain(&self.labels).map(PathBuf::as_path).collect()
     }
 
     /// A recording opens as it is, unless the request changes something. Then it runs again, with its
     /// silenced neurons, and with its own stimulus and length unless the request has a stimulus.
     pub fn open(&self) -> Result<Opened, FileError> {
         let began = Instant::now();
-        let unsimulated = |run| Ok(Opened { run, load_time: began.elapsed(), simulate_time: Duration::ZERO });
+        let unsimulated = |run| {
+            Ok(Opened { run, ensemble: None, data: None, load_time: began.elapsed(), simulate_time: Duration::ZERO })
+        };
         let source = Source::read(&self.source)?;
-        let network = source.network().clone();
+        let network = self.network_of(&source)?;
         let mut options = self.options.clone();
-        let own_stimulus = match source {
-            Source::Recording(run) if self.input.is_none() && options == RunOptions::default() => {
-                return unsimulated(run);
-            }
+        let has_input = self.input.is_some() || self.sample.is_some() || self.labels.is_some();
+        let (mut own_stimulus, mut ensemble) = (None, None);
+        match source {
+            Source::Recording(run) if !has_input && options == RunOptions::default() => return unsimulated(run),
             Source::Recording(run) => {
                 options.silenced.extend(run.silenced.iter().map(|&neuron| network.neuron(neuron).id));
-                Some(run.stimulus())
+                own_stimulus = (!has_input).then(|| run.stimulus());
             }
             Source::Network(_) if self.allow_idle && matches!(network.rules(), Rules::Unsupported { .. }) => {
                 return unsimulated(Run::idle(network));
             }
-            Source::Network(_) => None,
-        };
+            Source::Network(_) => {}
+            Source::Ensemble(whole) => ensemble = Some(whole),
+        }
         let refused = |error| FileError::new(&self.source, error);
         let simulator = Simulator::new(network.clone()).map_err(refused)?;
-        let stimulus = self.input.as_deref().map(|input| read_stimulus(input, &network)).transpose()?;
-        let stimulus = stimulus.or(own_stimulus).unwrap_or_default();
+        let (stimulus, data) = match own_stimulus {
+            Some(own) => (own, None),
+            None => self.read_input(&simulator, &options)?,
+        };
         let load_time = began.elapsed();
         let run = simulator.run(stimulus, &options).map_err(refused)?;
-        Ok(Opened { run, load_time, simulate_time: began.elapsed() - load_time })
+        Ok(Opened { run, ensemble, data: data.map(Arc::new), load_time, simulate_time: began.elapsed() - load_time })
+    }
+
+    fn network_of(&self, source: &Source) -> Result<Arc<Network>, FileError> {
+        let refused = |cause: String| FileError::new(&self.source, cause);
+        match (source, self.member) {
+            (Source::Ensemble(ensemble), Some(number)) => {
+                let last = ensemble.members().len() - 1;
+                let member = ensemble.members().get(number).map(|member| member.network.clone());
+                member.ok_or_else(|| refused(format!("there is no member {number}; they run from 0 to {last}")))
+            }
+            (_, Some(_)) => Err(refused("it is not an ensemble, so it has no members".into())),
+            (_, None) => Ok(source.network().clone()),
+        }
     }
 }
 

@@ -12,17 +12,20 @@ use super::error::quoted;
 use super::json::{Whole, parse_with_place};
 use super::nida::{self, NidaFile};
 use super::tennlab::TennlabFile;
-use super::{FileError, Problem, recording, script, stimulus_table};
+use super::{FileError, Problem, checkpoint, ensemble, recording, script, stimulus_table};
 use crate::network::{Draft, Network};
 use crate::sim::{Run, Stimulus};
+use crate::task::Ensemble;
 
 const MAX_FILE_BYTES: u64 = 4 << 30;
+const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
 /// What a command can start from.
 #[derive(Clone, Debug)]
 pub enum Source {
     Network(Arc<Network>),
     Recording(Run),
+    Ensemble(Arc<Ensemble>),
 }
 
 impl Source {
@@ -39,7 +42,12 @@ impl Source {
         if recording::is_recording(&bytes) {
             return recording::parse(&bytes).map(Self::Recording);
         }
-        let mut draft = parse_network(&decode(&bytes)?)?;
+        let text = decode(&bytes)?;
+        let mut draft = match parse_json(&text)? {
+            Json::Network(draft) => *draft,
+            Json::Ensemble => return Ok(Self::Ensemble(Arc::new(ensemble::parse(&text, default_name)?))),
+        };
+        drop(text);
         drop(bytes);
         if draft.name.is_empty() {
             default_name.clone_into(&mut draft.name);
@@ -47,10 +55,12 @@ impl Source {
         Ok(Self::Network(Arc::new(draft.build()?)))
     }
 
+    /// Of an ensemble, the first member.
     pub fn network(&self) -> &Arc<Network> {
         match self {
             Self::Network(network) => network,
             Self::Recording(run) => &run.network,
+            Self::Ensemble(ensemble) => &ensemble.members()[0].network,
         }
     }
 }
@@ -74,7 +84,8 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     decode(&read_bytes(path)?).map(Cow::into_owned).map_err(|problem| problem.in_file(path))
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+/// The content of a file, unpacked if it is gzipped.
+pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     let failed = |error| FileError::new(path, format_args!("cannot read it: {error}"));
     let too_large = || FileError::new(path, format_args!("it is beyond the limit of {} GiB", MAX_FILE_BYTES >> 30));
     let file = std::fs::File::open(path).map_err(failed)?;
@@ -84,16 +95,25 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     }
     // A pipe states no size, so the read is bounded too.
     let mut bytes = Vec::with_capacity(size as usize + 1);
-    let read = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
-    if read as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
+    if bytes.starts_with(GZIP_MAGIC) {
+        bytes = gunzip(&bytes).map_err(|problem| problem.in_file(path))?;
+    }
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
-fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
+pub(super) fn gunzip(packed: &[u8]) -> Result<Vec<u8>, Problem> {
+    let mut bytes = Vec::new();
+    let unpacked = flate2::bufread::MultiGzDecoder::new(packed).take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
+    unpacked.map(|_| bytes).map_err(|error| Problem::at("the gzip file is cut short or damaged", error))
+}
+
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text),
         (text, _, true) => {
             let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).unwrap_or(0);
-            Err(Problem::at_line(line + 1, "this is not UTF-8 text; save the file as UTF-8, uncompressed"))
+            Err(Problem::at_line(line + 1, "this is not UTF-8 text; save the file as UTF-8, plain or gzipped"))
         }
     }
 }
@@ -108,13 +128,19 @@ struct Header {
     nodes: Option<IgnoredAny>,
 }
 
-fn parse_network(text: &str) -> Result<Draft, Problem> {
+enum Json {
+    Network(Box<Draft>),
+    Ensemble,
+}
+
+fn parse_json(text: &str) -> Result<Json, Problem> {
+    let network = |draft| Json::Network(Box::new(draft));
     // A good file is parsed once: the first attempt stops at a TENNLab file's first key.
     if let Ok(file) = serde_json::from_str::<NidaFile>(text) {
-        return file.into_draft();
+        return file.into_draft().map(network);
     }
     if let Ok(file) = serde_json::from_str::<TennlabFile>(text) {
-        return file.into_draft();
+        return file.into_draft().map(network);
     }
     const NEITHER: &str = "this is not a NIDA network, a TENNLab network or a recording";
     match text.trim_start().lines().next() {
@@ -125,14 +151,18 @@ fn parse_network(text: &str) -> Result<Draft, Problem> {
         Some(_) => {}
     }
     match parse_with_place::<Header>(text)? {
-        Header { nodes: Some(_), .. } => parse_with_place::<TennlabFile>(text)?.into_draft(),
+        Header { nodes: Some(_), .. } => parse_with_place::<TennlabFile>(text)?.into_draft().map(network),
+        Header { format: Some(format), .. } if format == ensemble::FORMAT.name => Ok(Json::Ensemble),
+        Header { format: Some(format), .. } if format == checkpoint::FORMAT.name => {
+            Err(Problem::new("this is a shard or a checkpoint of `evolve`; `merge` or `evolve --resume` finishes it"))
+        }
         Header { format: None, neurons: None, .. } => {
             Err(Problem::new(format_args!("{NEITHER}: it has no \"format\" and no \"Nodes\"")))
         }
         Header { format, version, .. } => {
             // A newer version explains its unknown keys, so it is reported first.
-            format.zip(version).map(|(format, version)| nida::check_header(&format, version.0)).transpose()?;
-            parse_with_place::<NidaFile>(text)?.into_draft()
+            format.zip(version).map(|(format, version)| nida::FORMAT.check(&format, version.0)).transpose()?;
+            parse_with_place::<NidaFile>(text)?.into_draft().map(network)
         }
     }
 }

@@ -165,7 +165,7 @@ impl Row<'_> {
         &self.table.header[column]
     }
 
-    fn cell(&self, column: usize) -> Result<&str, Problem> {
+    pub fn cell(&self, column: usize) -> Result<&str, Problem> {
         let cell = self.table.record.get(column).map(bare).filter(|cell| !cell.is_empty());
         cell.ok_or_else(|| self.problem(format_args!("the {} is missing", self.name(column))))
     }

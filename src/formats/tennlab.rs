@@ -177,7 +177,7 @@ impl TennlabFile {
             synapses: convert(&self.edges, "Edges", synapse)?,
             inputs: Whole::ids(self.inputs),
             outputs: Whole::ids(self.outputs),
-            subnetworks: Vec::new(),
+            ..Draft::default()
         })
     }
 

@@ -1,6 +1,9 @@
+use std::sync::Arc;
+
 use super::ids::IdTable;
 use super::{
-    Groups, MAX_TICKS, Network, Neuron, NeuronId, NeuronIndex, Role, Rules, Subnetwork, Synapse, Tick, spatial_order,
+    Groups, MAX_TICKS, Network, Neuron, NeuronId, NeuronIndex, Protocol, Role, Rules, Subnetwork, Synapse, Tick,
+    spatial_order,
 };
 
 /// Far beyond any real network, and small enough that squared distances stay finite.
@@ -18,6 +21,7 @@ pub struct Draft {
     pub inputs: Vec<NeuronId>,
     pub outputs: Vec<NeuronId>,
     pub subnetworks: Vec<SubnetworkDraft>,
+    pub protocol: Option<Arc<Protocol>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +56,7 @@ impl NetworkError {
 impl Draft {
     pub fn build(mut self) -> Result<Network, NetworkError> {
         self.check_rules()?;
+        self.check_protocol().map_err(|cause| NetworkError::new("\"task\"", cause))?;
         for neuron in &mut self.neurons {
             if self.needs_layout {
                 neuron.position = glam::DVec3::ZERO;
@@ -86,6 +91,7 @@ impl Draft {
             synapses,
             inputs,
             outputs,
+            protocol: self.protocol,
         })
     }
 
@@ -98,6 +104,14 @@ impl Draft {
                 Err(NetworkError::new("\"min_potential\"", format!("{} is not 0 or less", risp.min_potential)))
             }
             _ => Ok(()),
+        }
+    }
+
+    fn check_protocol(&self) -> Result<(), String> {
+        match (&self.protocol, &self.rules) {
+            (None, _) => Ok(()),
+            (Some(protocol), Rules::Nida { .. }) => protocol.check(self.inputs.len(), self.outputs.len()),
+            _ => Err("only a NIDA network can have one".into()),
         }
     }
 
@@ -122,8 +136,7 @@ impl Draft {
         let delay = match (draft.delay, &self.rules) {
             (Some(delay), _) => f64::from(delay),
             (None, Rules::Nida { velocity }) => {
-                let length = self.neurons[source.get()].position.distance(self.neurons[target.get()].position);
-                (length / velocity + 0.5).floor().max(1.0)
+                delay_by_length(&self.neurons[source.get()], &self.neurons[target.get()], *velocity)
             }
             (None, _) => return Err("it has no \"delay\"".into()),
         };
@@ -132,6 +145,43 @@ impl Draft {
         }
         Ok(Synapse { source, target, delay: delay as Tick, weight })
     }
+}
+
+impl Network {
+    /// The draft that builds this network again, with its neurons and synapses in order of id. It
+    /// states only the delays that do not follow from a length.
+    pub fn to_draft(&self) -> Draft {
+        let id = |neuron| self.neuron(neuron).id;
+        let ids = |neurons: &[NeuronIndex]| neurons.iter().copied().map(id).collect();
+        let synapse = |&Synapse { source, target, delay, weight }: &Synapse| {
+            let is_implied = matches!(self.rules, Rules::Nida { velocity }
+                if delay_by_length(self.neuron(source), self.neuron(target), velocity) == f64::from(delay));
+            SynapseDraft { from: id(source), to: id(target), weight, delay: (!is_implied).then_some(delay) }
+        };
+        let subnetwork = |part: &Subnetwork| SubnetworkDraft {
+            name: part.name.clone(),
+            kind: part.kind.clone(),
+            neurons: ids(&part.neurons),
+        };
+        let mut draft = Draft {
+            name: self.name.clone(),
+            rules: self.rules.clone(),
+            needs_layout: !self.has_positions,
+            neurons: self.neurons.clone(),
+            synapses: self.synapses().iter().map(synapse).collect(),
+            inputs: ids(&self.inputs),
+            outputs: ids(&self.outputs),
+            subnetworks: self.subnetworks.iter().map(subnetwork).collect(),
+            protocol: self.protocol.clone(),
+        };
+        draft.neurons.sort_unstable_by_key(|neuron| neuron.id);
+        draft.synapses.sort_by_key(|synapse| (synapse.from, synapse.to));
+        draft
+    }
+}
+
+fn delay_by_length(source: &Neuron, target: &Neuron, velocity: f64) -> f64 {
+    (source.position.distance(target.position) / velocity + 0.5).floor().max(1.0)
 }
 
 fn read_neuron(neuron: &mut Neuron, rules: &Rules) -> Result<(), String> {

@@ -7,17 +7,20 @@ mod draft;
 mod groups;
 mod ids;
 pub mod layout;
+mod protocol;
 pub mod random;
 mod rules;
 mod spatial_order;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::DVec3;
 
 pub use draft::{Draft, NetworkError, SubnetworkDraft, SynapseDraft};
 pub use groups::Groups;
 pub use ids::{NeuronId, NeuronIndex, SynapseIndex};
+pub use protocol::{Axis, Encoder, Feature, Protocol};
 pub use rules::{MILLIONTHS, Risp, Rules, ScriptValues, ValueError};
 
 /// A moment of a run, or a span of it, in whole ticks.
@@ -91,6 +94,7 @@ pub struct Network {
     inputs: Vec<NeuronIndex>,
     outputs: Vec<NeuronIndex>,
     subnetworks: Vec<Subnetwork>,
+    protocol: Option<Arc<Protocol>>,
 }
 
 impl Network {
@@ -165,5 +169,10 @@ impl Network {
 
     pub fn subnetworks(&self) -> &[Subnetwork] {
         &self.subnetworks
+    }
+
+    /// How data reaches the network and how its answer is read, if it was made for a task.
+    pub fn protocol(&self) -> Option<&Protocol> {
+        self.protocol.as_deref()
     }
 }

@@ -18,5 +18,12 @@ pub(super) fn sort(neurons: &mut [Neuron]) {
 
 /// Moves bit k to bit 3k.
 fn spread(cell: u64) -> u64 {
-    (0..BITS_PER_AXIS).fold(0, |bits, k| bits | (cell >> k & 1) << (3 * k))
+    const STEPS: [(u32, u64); 5] = [
+        (32, 0x001f_0000_0000_ffff),
+        (16, 0x001f_0000_ff00_00ff),
+        (8, 0x100f_00f0_0f00_f00f),
+        (4, 0x10c3_0c30_c30c_30c3),
+        (2, 0x1249_2492_4924_9249),
+    ];
+    STEPS.iter().fold(cell, |bits, (shift, kept)| (bits | bits << shift) & kept)
 }

@@ -17,6 +17,9 @@ pub struct Origin {
     pub source: Option<PathBuf>,
     pub example: Option<String>,
     pub input: Option<PathBuf>,
+    pub labels: Option<PathBuf>,
+    pub sample: Option<usize>,
+    pub member: Option<usize>,
     pub ticks: Option<Tick>,
     pub silence: Vec<NeuronId>,
 }
@@ -33,6 +36,9 @@ impl Origin {
     pub fn of(request: &OpenRequest) -> Self {
         Self {
             input: request.input.clone(),
+            labels: request.labels.clone(),
+            sample: request.sample,
+            member: request.member,
             ticks: request.options.ticks,
             silence: request.options.silenced.clone(),
             ..Self::file(&request.source)
@@ -40,11 +46,11 @@ impl Origin {
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        [&self.source, &self.input].into_iter().flatten().map(PathBuf::as_path)
+        [&self.source, &self.input, &self.labels].into_iter().flatten().map(PathBuf::as_path)
     }
 
     pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        [&mut self.source, &mut self.input].into_iter().flatten()
+        [&mut self.source, &mut self.input, &mut self.labels].into_iter().flatten()
     }
 
     pub(super) fn options(&self) -> RunOptions {
@@ -54,8 +60,10 @@ impl Origin {
     pub(super) fn open(&self) -> Result<Run, CommandError> {
         match (&self.source, &self.example) {
             (Some(source), None) => {
-                let (source, input) = (source.clone(), self.input.clone());
-                Ok(OpenRequest { source, input, options: self.options(), allow_idle: true }.open()?.run)
+                let (source, Self { input, labels, sample, member, .. }) = (source.clone(), self.clone());
+                Ok(OpenRequest { source, input, labels, sample, member, options: self.options(), allow_idle: true }
+                    .open()?
+                    .run)
             }
             (None, Some(name)) => {
                 let example = EXAMPLES.iter().find(|example| example.name == name);

@@ -5,6 +5,7 @@
 mod cells;
 mod engine;
 mod events;
+mod lanes;
 mod levels;
 mod log;
 mod queue;
@@ -14,8 +15,9 @@ mod simulator;
 mod stimulus;
 
 pub use events::Event;
+pub use lanes::{Batch, Lanes};
 pub use levels::{ChargeStep, Levels};
 pub use log::{Fire, Log};
 pub use run::{Ending, NoSuchTrial, Run, Trial};
 pub use simulator::{MAX_FIRES, QUIET_LIMIT, RunOptions, SimulateError, Simulator};
-pub use stimulus::{Pulse, PulseError, Stimulus, TrialStimulus};
+pub use stimulus::{Pulse, PulseError, Sample, Stimulus, TrialStimulus};

@@ -58,6 +58,7 @@ impl Run {
                 trial.stimulus.pulses().to_vec(),
                 (trial.ending == Ending::AsStated).then_some(trial.ticks),
             )
+            .with_sample(trial.stimulus.sample().cloned())
         };
         Stimulus::new(self.trials.iter().map(repeat).collect())
     }

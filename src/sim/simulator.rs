@@ -51,6 +51,10 @@ impl Simulator {
         Ok(Self { network, peak_units, wiring })
     }
 
+    pub fn network(&self) -> &Arc<Network> {
+        &self.network
+    }
+
     /// Runs a stimulus that was made for this network.
     pub fn run(&self, stimulus: Stimulus, options: &RunOptions) -> Result<Run, SimulateError> {
         let stated = stimulus.trials().iter().filter_map(|trial| options.ticks.or(trial.ticks()));

@@ -1,3 +1,5 @@
+use serde::{Deserialize, Serialize};
+
 use crate::network::{MAX_TICKS, Network, NeuronId, NeuronIndex, Tick, ValueError};
 
 /// Charge delivered to an input neuron from outside.
@@ -34,18 +36,38 @@ impl Pulse {
     }
 }
 
+/// The data that a trial's pulses encode.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sample {
+    /// Its place in its data set, from 0.
+    pub number: Option<usize>,
+    pub label: Option<String>,
+    /// An image's pixels row by row, from 0 for the ground to 255, or the encoder's features in order.
+    pub values: Vec<f64>,
+}
+
 /// The pulses of one trial, which starts at tick 0 with no charge and nothing in flight.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TrialStimulus {
     pulses: Vec<Pulse>,
     ticks: Option<Tick>,
+    sample: Option<Sample>,
 }
 
 impl TrialStimulus {
     /// Takes pulses in any order. With no `ticks`, the trial lasts until the network falls quiet.
     pub fn new(mut pulses: Vec<Pulse>, ticks: Option<Tick>) -> Self {
         pulses.sort_unstable_by(|a, b| (a.tick, a.neuron).cmp(&(b.tick, b.neuron)).then(a.value.total_cmp(&b.value)));
-        Self { pulses, ticks }
+        Self { pulses, ticks, sample: None }
+    }
+
+    pub fn with_sample(self, sample: Option<Sample>) -> Self {
+        Self { sample, ..self }
+    }
+
+    pub fn sample(&self) -> Option<&Sample> {
+        self.sample.as_ref()
     }
 
     /// Sorted by tick, then neuron.

@@ -52,7 +52,7 @@ fn files_that_are_not_networks_are_refused() {
     let folder = Folder::with(&pair());
     folder.write("cut.json", &pair().to_string()[..90]);
     folder.write("empty.json", "");
-    folder.write("binary.json", [0x1f, 0x8b, 0xff]);
+    folder.write("binary.json", [0x50, 0x8b, 0xff]);
     folder.write("deep.json", "{\"name\":".repeat(100_000));
     let refusals = [
         ("cut.json", "line 1"),

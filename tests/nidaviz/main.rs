@@ -6,8 +6,11 @@ mod bad_input;
 mod causality;
 mod commands;
 mod conformance;
+mod data;
 mod drawing;
+mod evolution;
 mod examples;
+mod lanes;
 #[cfg(feature = "viewer")]
 mod picture;
 mod plain;

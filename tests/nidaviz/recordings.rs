@@ -49,7 +49,7 @@ fn damage_anywhere_is_detected() {
         assert!(Source::parse(bytes[..at].to_vec(), "").is_err(), "cut at {at}");
     }
     let mut newer = bytes;
-    newer[12] = 2;
+    newer[12] = 200;
     assert_mentions(&Source::parse(newer, "").unwrap_err().to_string(), &["newer", "upgrade"]);
 }
 

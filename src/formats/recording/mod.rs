@@ -1,18 +1,20 @@
 //! A recording: network, stimulus and log in one file.
 //!
 //! The file is [`MAGIC`], a little-endian `u32` version, and one checksummed Zstandard frame that holds
-//! that version's structures in postcard encoding.
+//! the structures of [`v1`] in postcard encoding. From version 2, a JSON object of [`extras`] follows them.
 
+mod extras;
 mod v1;
 
 use std::io::{self, Read, Write};
 
+use self::extras::Extras;
 use super::Problem;
 use crate::sim::Run;
 
 /// The first byte is not text, and the line ends show up a transfer that has rewritten them.
 const MAGIC: &[u8] = b"\x89NIDAVIZ\r\n\x1a\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const COMPRESSION_LEVEL: i32 = 1;
 const MAX_CONTENT_BYTES: u64 = 8 << 30;
 
@@ -27,14 +29,16 @@ pub fn write(out: &mut dyn Write, run: &Run) -> io::Result<()> {
     let mut frame = zstd::Encoder::new(out, COMPRESSION_LEVEL)?;
     frame.include_checksum(true)?;
     frame.write_all(&content)?;
+    serde_json::to_writer(&mut frame, &Extras::of(run))?;
     frame.finish().map(drop)
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Run, Problem> {
     let (version, frame) =
         bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or_else(|| damaged("its header is broken"))?;
-    match u32::from_le_bytes(*version) {
-        VERSION => {}
+    let version = u32::from_le_bytes(*version);
+    match version {
+        1..=VERSION => {}
         0 => return Err(damaged("its version is 0")),
         newer => {
             return Err(Problem::new(format_args!(
@@ -47,9 +51,14 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Run, Problem> {
     if reader.take(MAX_CONTENT_BYTES + 1).read_to_end(&mut content).map_err(damaged)? as u64 > MAX_CONTENT_BYTES {
         return Err(Problem::new(format_args!("the recording unpacks to more than {} GiB", MAX_CONTENT_BYTES >> 30)));
     }
-    let stored: v1::Recording = postcard::from_bytes(&content).map_err(damaged)?;
+    let (stored, rest) = postcard::take_from_bytes(&content).map_err(damaged)?;
+    let extras = match (version, rest) {
+        (1, []) => Extras::default(),
+        (1, _) => return Err(damaged("it has more than version 1 holds")),
+        _ => serde_json::from_slice(rest).map_err(damaged)?,
+    };
     drop(content);
-    stored.into_run().map_err(damaged)
+    extras.complete(stored).map_err(damaged)
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Problem {

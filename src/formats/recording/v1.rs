@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::network::{self, Draft, MAX_TICKS, Network, NeuronId, NeuronIndex, SubnetworkDraft, SynapseDraft};
 use crate::sim::{self, Log, Pulse, Run, TrialStimulus};
 
-type Failure = Box<dyn std::error::Error>;
+pub(super) type Failure = Box<dyn std::error::Error>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Recording {
@@ -126,7 +126,7 @@ impl From<&Run> for Recording {
 }
 
 impl Recording {
-    pub fn into_run(self) -> Result<Run, Failure> {
+    pub fn into_run(self, protocol: Option<network::Protocol>) -> Result<Run, Failure> {
         let ids = |ids: Vec<u32>| ids.into_iter().map(NeuronId).collect();
         let stored_order: Vec<u32> = self.neurons.iter().map(|neuron| neuron.id).collect();
         let neuron = |Neuron { id, position, threshold, refractory, leaky, name }| network::Neuron {
@@ -153,6 +153,7 @@ impl Recording {
             inputs: ids(self.inputs),
             outputs: ids(self.outputs),
             subnetworks: self.subnetworks.into_iter().map(subnetwork).collect(),
+            protocol: protocol.map(Arc::new),
         };
         let network = draft.build()?;
         let find_all = |ids: Vec<u32>| -> Result<Vec<_>, _> {

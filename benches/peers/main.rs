@@ -1,6 +1,8 @@
 //! Times the release binary beside other simulators and renderers, and prints the table of
 //! `docs/performance.md`, which gives the method.
 
+mod scoring;
+
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -24,9 +26,12 @@ struct Args {
     /// TENNLab's processor_tool_risp, to time RISP as well
     #[arg(long)]
     risp: Option<PathBuf>,
+    /// IDX images of digits, to time the scoring of evolved networks as well
+    #[arg(long)]
+    images: Option<PathBuf>,
     #[arg(long, default_value = "1")]
     seed: String,
-    #[arg(long, value_delimiter = ',', default_value = "small,medium,large")]
+    #[arg(long, value_delimiter = ',', num_args = 0.., default_value = "small,medium,large")]
     sizes: Vec<String>,
     /// Each figure is the best of this many runs, ours and the peer's in turn
     #[arg(long, default_value_t = 3)]
@@ -50,7 +55,7 @@ fn main() -> Result<()> {
         let folder = tempfile::tempdir()?;
         let workload = Workload { args: &args, size, folder: folder.path() };
         workload.peer("workload.py", &[size, ".", "--seed", &args.seed])?;
-        workload.compare("NIDA run", "Brian2", || workload.simulate_nida())?;
+        workload.compare("NIDA run", "Brian2", || workload.simulate_nida(TICKS))?;
         if let Some(tool) = &args.risp {
             workload.compare("RISP run", "RISP", || workload.simulate_risp(&tool.canonicalize()?))?;
         }
@@ -59,6 +64,9 @@ fn main() -> Result<()> {
         if size != "large" {
             workload.compare("trace", "rustworkx", || workload.trace())?;
         }
+    }
+    for (images, digit) in args.images.iter().flat_map(|images| ["0", "4", "7"].map(|digit| (images, digit))) {
+        Workload { args: &args, size: digit, folder: tempfile::tempdir()?.path() }.compare_scoring(images)?;
     }
     Ok(())
 }
@@ -94,7 +102,7 @@ impl Workload<'_> {
 
     fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_nidaviz"));
-        command.args(words.split(' ')).args(["--ticks", TICKS]).current_dir(self.folder);
+        command.args(words.split(' ')).current_dir(self.folder);
         command
     }
 
@@ -106,20 +114,20 @@ impl Workload<'_> {
         Ok(std::fs::read_to_string(self.folder.join(name))?)
     }
 
-    fn simulate_nida(&self) -> Result<(f64, f64)> {
+    fn simulate_nida(&self, ticks: &str) -> Result<(f64, f64)> {
         let brian = |threads| {
-            let report = self.peer("simulate_brian2.py", &["nida.json", "input.csv", TICKS, "brian.csv", threads])?;
+            let report = self.peer("simulate_brian2.py", &["nida.json", "input.csv", ticks, "brian.csv", threads])?;
             number(&report, "simulate_seconds")
         };
         let theirs = brian("0")?.min(brian(&std::thread::available_parallelism()?.to_string())?);
-        let ours = self.ours("run nida.json --input input.csv --fires fires.csv")?;
+        let ours = self.ours(&format!("run nida.json --input input.csv --ticks {ticks} --fires fires.csv"))?;
         ensure!(self.read("fires.csv")? == self.read("brian.csv")?, "the fires differ from Brian2's");
         Ok((theirs, number(&ours, "simulate_seconds")?))
     }
 
     fn simulate_risp(&self, tool: &Path) -> Result<(f64, f64)> {
         let theirs = self.peer("simulate_risp.py", &[&tool.to_string_lossy(), "risp.json", "risp-input.csv", TICKS])?;
-        let ours = self.ours("run risp.json --input risp-input.csv")?;
+        let ours = self.ours(&format!("run risp.json --input risp-input.csv --ticks {TICKS}"))?;
         ensure!(theirs["fires"] == ours["fires"], "the number of fires differs from RISP's");
         Ok((number(&theirs, "simulate_seconds")?, number(&ours, "simulate_seconds")?))
     }
@@ -128,7 +136,9 @@ impl Workload<'_> {
     fn render(&self) -> Result<(f64, f64)> {
         let theirs = self.peer("render.py", &["vtk", "nida.json", "fires.csv", "--frames", &FRAMES.to_string()])?;
         let to = 300.0 + f64::from(FRAMES + 1) / 4.0;
-        let words = format!("render nida.json --input input.csv --from 300 --to {to} --speed 15 --orbit 15 --out -");
+        let words = format!(
+            "render nida.json --input input.csv --ticks {TICKS} --from 300 --to {to} --speed 15 --orbit 15 --out -"
+        );
         let mut command = self.command(&words);
         // Shaders cached by an earlier run would hide any that are compiled again between frames.
         command.env("MESA_SHADER_CACHE_DISABLE", "true");
@@ -147,7 +157,7 @@ impl Workload<'_> {
         let fires = self.read("fires.csv")?;
         let (tick, id) = fires.lines().last().and_then(|row| row.split_once(',')).context("no fires")?;
         let theirs = self.peer("trace_rustworkx.py", &["nida.json", "fires.csv", id, tick])?;
-        let ours = self.ours(&format!("trace nida.json --input input.csv --fire {id}@{tick}"))?;
+        let ours = self.ours(&format!("trace nida.json --input input.csv --ticks {TICKS} --fire {id}@{tick}"))?;
         ensure!(theirs["fires"] == ours["fires"], "the path differs from rustworkx's");
         Ok((number(&theirs, "query_seconds")?, number(&ours, "trace_seconds")?))
     }

@@ -1,0 +1,75 @@
+//! Samples as a table: a column for each feature, and one for the class.
+
+use super::Problem;
+use super::data::Labels;
+use super::error::quoted;
+use super::source::decode;
+use super::table::Table;
+use crate::network::Protocol;
+use crate::task::{DataSet, Values};
+
+/// Row numbers and ids, which say nothing about a sample.
+const NOT_FEATURES: [&str; 4] = ["", "index", "unnamed: 0", "id"];
+
+pub(super) fn has_samples(bytes: &[u8], protocol: &Protocol) -> bool {
+    let text = decode(bytes).unwrap_or_default();
+    !super::stimulus_table::has_plain_header(&text) && open(&text, &Labels::of(protocol)).is_ok()
+}
+
+/// Also gives the column of the labels.
+fn open<'a>(text: &'a str, labels: &Labels) -> Result<(Table<'a>, Option<usize>), Problem> {
+    let names: Vec<_> = labels.columns.iter().map(|name| name.to_lowercase()).collect();
+    let mut refusal = None;
+    let feature = labels.features.and_then(<[_]>::first).map(|feature| feature.name.to_lowercase());
+    for name in feature.iter().chain(&names) {
+        match Table::open(text, [name]) {
+            Ok((table, _)) => {
+                let found: Vec<_> =
+                    names.iter().filter_map(|name| table.column(name).transpose()).collect::<Result<_, _>>()?;
+                if let [first, second, ..] = found[..] {
+                    let (first, second) = (&table.header()[first], &table.header()[second]);
+                    return Err(table.header_problem(format_args!(
+                        "{first:?} and {second:?} could both be the class; choose with --label"
+                    )));
+                }
+                return Ok((table, found.first().copied()));
+            }
+            Err(problem) => refusal = refusal.or(Some(problem)),
+        }
+    }
+    let refusal = refusal.map(|problem| problem.to_string()).unwrap_or_default();
+    let hint =
+        if labels.features.is_none() && names.len() > 1 { ". Name the column of the class with --label" } else { "" };
+    Err(Problem::new(format_args!("{refusal}{hint}")))
+}
+
+pub(super) fn parse(text: &str, labels: &Labels) -> Result<DataSet, Problem> {
+    let (mut table, label) = open(text, labels)?;
+    let is_feature = |&(at, name): &(usize, &String)| match labels.features {
+        Some(wanted) => wanted.iter().any(|feature| feature.name.to_lowercase() == *name),
+        None => Some(at) != label && !NOT_FEATURES.contains(&name.as_str()),
+    };
+    let (places, columns): (Vec<_>, Vec<_>) =
+        table.header().iter().enumerate().filter(is_feature).map(|(at, name)| (at, name.clone())).unzip();
+    columns.iter().try_for_each(|name| table.column(name).map(drop))?;
+    if columns.is_empty() {
+        return Err(table.header_problem("there is no column of values beside the class"));
+    }
+    let label_column = label.map(|at| table.header()[at].clone());
+    let (mut cells, mut classes) = (Vec::new(), Vec::new());
+    while let Some(row) = table.next_row()? {
+        for (&place, name) in places.iter().zip(&columns) {
+            let value = Some(row.number(place)?).filter(|value| value.is_finite());
+            cells.push(value.ok_or_else(|| row.problem(format_args!("the value of {} is not finite", quoted(name))))?);
+        }
+        if let Some(column) = label {
+            // A class is the same whether it was saved as 1, 1.0 or 1.000e+00.
+            let number = row.number(column).ok().filter(|number| number.is_finite());
+            classes.push(
+                number.map_or_else(|| row.cell(column).map(str::to_owned), |number| Ok((number + 0.0).to_string()))?,
+            );
+        }
+    }
+    let values = Values::Table { columns, cells, label_column };
+    if label.is_some() { DataSet::new(values, &classes).map_err(Problem::new) } else { Ok(DataSet::unlabelled(values)) }
+}

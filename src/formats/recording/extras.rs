@@ -1,0 +1,37 @@
+//! What a recording holds beyond version 1. Keys are optional, so an earlier file lacks the later ones.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::v1::{Failure, Recording};
+use crate::network::Protocol;
+use crate::sim::{Run, Sample};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Extras {
+    task: Option<Protocol>,
+    /// By trial.
+    samples: BTreeMap<usize, Sample>,
+}
+
+impl Extras {
+    pub fn of(run: &Run) -> Self {
+        let samples =
+            run.trials.iter().enumerate().filter_map(|(at, trial)| Some((at, trial.stimulus.sample()?.clone())));
+        Self { task: run.network.protocol().cloned(), samples: samples.collect() }
+    }
+
+    pub fn complete(self, recording: Recording) -> Result<Run, Failure> {
+        let mut run = recording.into_run(self.task)?;
+        for (number, sample) in self.samples {
+            if run.network.protocol().is_none_or(|protocol| protocol.encoder.values() != sample.values.len()) {
+                return Err("a sample does not fit its task".into());
+            }
+            let stimulus = &mut run.trials.get_mut(number).ok_or("a sample has no trial")?.stimulus;
+            *stimulus = std::mem::take(stimulus).with_sample(Some(sample));
+        }
+        Ok(run)
+    }
+}
