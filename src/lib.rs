@@ -26,6 +26,7 @@ pub mod analysis;
 #[cfg(feature = "viewer")]
 pub mod app;
 pub mod cli;
+pub mod danna;
 pub mod examples;
 pub mod figure;
 pub mod formats;

@@ -1,5 +1,6 @@
 //! The command line. Each subcommand parses, calls the library and prints.
 
+mod danna;
 mod data;
 mod eval;
 mod evolve;
@@ -58,6 +59,9 @@ enum Command {
     Merge(merge::Args),
     /// Score a network or an ensemble on labelled samples
     Eval(eval::Args),
+    /// Make DANNA arrays, and export their networks and pictures
+    #[command(subcommand)]
+    Danna(danna::Args),
 }
 
 /// Arguments that are wrong together, which clap cannot see from any one of them.
@@ -70,6 +74,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(args)) => run::execute(args),
         Some(Command::Trace(args)) => trace::execute(args),
         Some(Command::Evolve(args)) => evolve::execute(&args),
+        Some(Command::Danna(args)) => danna::execute(args),
         Some(Command::Merge(args)) => merge::execute(&args),
         Some(Command::Eval(args)) => eval::execute(&args),
         #[cfg(feature = "viewer")]

@@ -9,7 +9,7 @@ use crate::sim::RunOptions;
 /// The arguments that say which run a command works on.
 #[derive(clap::Args)]
 pub struct SourceArgs {
-    /// A NIDA network, a TENNLab network, an ensemble or a recording
+    /// A NIDA network, a TENNLab network, a DANNA array, an ensemble or a recording
     source: PathBuf,
     /// The stimulus: CSV of tick,neuron,value, or a processor_tool script. For an evolved network, also IDX images, a table of samples or a PNG
     #[arg(long, value_name = "FILE")]
@@ -23,6 +23,9 @@ pub struct SourceArgs {
     /// The network of an ensemble [default: 0]
     #[arg(long, value_name = "N")]
     member: Option<usize>,
+    /// The DANNA configuration to load SOURCE onto [default: its own]
+    #[arg(long, value_name = "FILE")]
+    configuration: Option<PathBuf>,
     /// The length of the run [default: as the script or task says, else until quiet, at most 10000 ticks past the last pulse]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_TICKS)))]
     ticks: Option<Tick>,
@@ -40,6 +43,7 @@ impl SourceArgs {
             labels: self.labels.clone(),
             sample: self.sample,
             member: self.member,
+            configuration: self.configuration.clone(),
             options,
             allow_idle: false,
         }

@@ -5,6 +5,7 @@ mod caption;
 pub mod drawing;
 #[cfg(feature = "viewer")]
 mod fonts;
+pub mod grid;
 #[cfg(feature = "viewer")]
 mod labels;
 #[cfg(feature = "viewer")]

@@ -1,6 +1,8 @@
 //! One reader or writer for each file format.
 
+mod activity_table;
 pub mod checkpoint;
+pub mod danna;
 pub mod data;
 mod data_table;
 pub mod dot;
@@ -13,6 +15,7 @@ mod idx;
 mod json;
 pub mod nida;
 mod open;
+mod open_array;
 mod open_input;
 pub mod output;
 pub mod recording;
@@ -24,4 +27,5 @@ mod tennlab;
 
 pub use error::{FileError, Problem};
 pub use open::{OpenRequest, Opened, caveat};
+pub use open_array::{ArrayInput, recorded_run};
 pub use source::{Source, parse_stimulus, read_stimulus, read_text};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{FileError, Source};
+use super::{ArrayInput, FileError, Source, open_array};
 use crate::network::{Network, Rules};
 use crate::sim::{Ending, MAX_FIRES, QUIET_LIMIT, Run, RunOptions, Simulator};
 use crate::task::{DataSet, Ensemble};
@@ -21,8 +21,10 @@ pub struct OpenRequest {
     pub sample: Option<usize>,
     /// Which network of an ensemble. The default is 0.
     pub member: Option<usize>,
+    /// The configuration that a DANNA array's network is loaded onto, in place of its own.
+    pub configuration: Option<PathBuf>,
     pub options: RunOptions,
-    /// Gives a network that cannot be simulated an idle run, in place of an error.
+    /// Lets in what can be shown but not simulated: such a network gets an idle run, in place of an error.
     pub allow_idle: bool,
 }
 
@@ -39,7 +41,13 @@ pub struct Opened {
 
 impl OpenRequest {
     pub fn input_files(&self) -> Vec<&Path> {
-        [&self.source].into_iter().chain(&self.input).chain(&self.labels).map(PathBuf::as_path).collect()
+        [&self.source]
+            .into_iter()
+            .chain(&self.input)
+            .chain(&self.labels)
+            .chain(&self.configuration)
+            .map(PathBuf::as_path)
+            .collect()
     }
 
     /// A recording opens as it is, unless the request changes something. Then it runs again, with its
@@ -49,8 +57,9 @@ impl OpenRequest {
         let unsimulated = |run| {
             Ok(Opened { run, ensemble: None, data: None, load_time: began.elapsed(), simulate_time: Duration::ZERO })
         };
-        let source = Source::read(&self.source)?;
+        let source = self.read_source()?;
         let network = self.network_of(&source)?;
+        self.check_array(&network)?;
         let mut options = self.options.clone();
         let has_input = self.input.is_some() || self.sample.is_some() || self.labels.is_some();
         let (mut own_stimulus, mut ensemble) = (None, None);
@@ -65,6 +74,11 @@ impl OpenRequest {
             }
             Source::Network(_) => {}
             Source::Ensemble(whole) => ensemble = Some(whole),
+        }
+        match self.array_input(&network)? {
+            Some(ArrayInput::Activity(run)) => return unsimulated(run),
+            Some(ArrayInput::Stimulus(stimulus)) => own_stimulus = Some(stimulus),
+            None => {}
         }
         let refused = |error| FileError::new(&self.source, error);
         let simulator = Simulator::new(network.clone()).map_err(refused)?;
@@ -96,7 +110,7 @@ pub fn caveat(run: &Run) -> Option<String> {
     if let Rules::Unsupported { feature } = run.network.rules() {
         return Some(format!("The network uses {feature}, so it is shown but not simulated."));
     }
-    run.trials.iter().find_map(|trial| match trial.ending {
+    let ending = run.trials.iter().find_map(|trial| match trial.ending {
         Ending::AsStated | Ending::Quiet => None,
         Ending::StillActive => Some(format!(
             "The network was still active {QUIET_LIMIT} ticks after its last pulse, so the run stops at {} ticks. \
@@ -107,5 +121,6 @@ pub fn caveat(run: &Run) -> Option<String> {
             "The run reached the limit of {MAX_FIRES} fires and stops at {} ticks. Everything up to there is kept.",
             trial.ticks
         )),
-    })
+    });
+    [open_array::caveat(&run.network), ending].into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
 }

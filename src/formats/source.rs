@@ -12,7 +12,7 @@ use super::error::quoted;
 use super::json::{Whole, parse_with_place};
 use super::nida::{self, NidaFile};
 use super::tennlab::TennlabFile;
-use super::{FileError, Problem, checkpoint, ensemble, recording, script, stimulus_table};
+use super::{FileError, Problem, checkpoint, danna, ensemble, recording, script, stimulus_table};
 use crate::network::{Draft, Network};
 use crate::sim::{Run, Stimulus};
 use crate::task::Ensemble;
@@ -30,11 +30,7 @@ pub enum Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        // A folder for each experiment, each with its "network.json", is a common layout.
-        let folder = path.parent().and_then(Path::file_name);
-        let name = path.file_stem().filter(|stem| *stem != "network" || folder.is_none()).or(folder);
-        let name = name.unwrap_or_default().to_string_lossy();
-        Self::parse(read_bytes(path)?, &name).map_err(|problem| problem.in_file(path))
+        Self::parse(read_bytes(path)?, &default_name(path)).map_err(|problem| problem.in_file(path))
     }
 
     /// `default_name` names a network that does not name itself.
@@ -45,6 +41,10 @@ impl Source {
         let text = decode(&bytes)?;
         let mut draft = match parse_json(&text)? {
             Json::Network(draft) => *draft,
+            Json::Array => {
+                let array = danna::ArrayFile::parse(&text, default_name)?.load(None)?;
+                return Ok(Self::Network(Arc::new(array.translate())));
+            }
             Json::Ensemble => return Ok(Self::Ensemble(Arc::new(ensemble::parse(&text, default_name)?))),
         };
         drop(text);
@@ -63,6 +63,13 @@ impl Source {
             Self::Ensemble(ensemble) => &ensemble.members()[0].network,
         }
     }
+}
+
+pub(super) fn default_name(path: &Path) -> Cow<'_, str> {
+    // A folder for each experiment, each with its "network.json", is a common layout.
+    let folder = path.parent().and_then(Path::file_name);
+    let name = path.file_stem().filter(|stem| *stem != "network" || folder.is_none()).or(folder);
+    name.unwrap_or_default().to_string_lossy()
 }
 
 /// Reads a stimulus table or a `processor_tool` script.
@@ -130,6 +137,7 @@ struct Header {
 
 enum Json {
     Network(Box<Draft>),
+    Array,
     Ensemble,
 }
 
@@ -142,7 +150,7 @@ fn parse_json(text: &str) -> Result<Json, Problem> {
     if let Ok(file) = serde_json::from_str::<TennlabFile>(text) {
         return file.into_draft().map(network);
     }
-    const NEITHER: &str = "this is not a NIDA network, a TENNLab network or a recording";
+    const NEITHER: &str = "this is not a NIDA network, a TENNLab network, a DANNA array or a recording";
     match text.trim_start().lines().next() {
         None => return Err(Problem::new("the file is empty")),
         Some(first) if !first.starts_with('{') => {
@@ -152,6 +160,7 @@ fn parse_json(text: &str) -> Result<Json, Problem> {
     }
     match parse_with_place::<Header>(text)? {
         Header { nodes: Some(_), .. } => parse_with_place::<TennlabFile>(text)?.into_draft().map(network),
+        Header { format: Some(format), .. } if format == danna::FORMAT.name => Ok(Json::Array),
         Header { format: Some(format), .. } if format == ensemble::FORMAT.name => Ok(Json::Ensemble),
         Header { format: Some(format), .. } if format == checkpoint::FORMAT.name => {
             Err(Problem::new("this is a shard or a checkpoint of `evolve`; `merge` or `evolve --resume` finishes it"))

@@ -92,6 +92,7 @@ impl Draft {
             inputs,
             outputs,
             protocol: self.protocol,
+            blueprint: None,
         })
     }
 
@@ -149,14 +150,19 @@ impl Draft {
 
 impl Network {
     /// The draft that builds this network again, with its neurons and synapses in order of id. It
-    /// states only the delays that do not follow from a length.
+    /// states only the delays that do not follow from a length, unless the network is a translation.
     pub fn to_draft(&self) -> Draft {
         let id = |neuron| self.neuron(neuron).id;
         let ids = |neurons: &[NeuronIndex]| neurons.iter().copied().map(id).collect();
         let synapse = |&Synapse { source, target, delay, weight }: &Synapse| {
             let is_implied = matches!(self.rules, Rules::Nida { velocity }
                 if delay_by_length(self.neuron(source), self.neuron(target), velocity) == f64::from(delay));
-            SynapseDraft { from: id(source), to: id(target), weight, delay: (!is_implied).then_some(delay) }
+            SynapseDraft {
+                from: id(source),
+                to: id(target),
+                weight,
+                delay: (!is_implied || self.blueprint.is_some()).then_some(delay),
+            }
         };
         let subnetwork = |part: &Subnetwork| SubnetworkDraft {
             name: part.name.clone(),

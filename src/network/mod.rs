@@ -3,6 +3,7 @@
 //! Readers and generators fill a [`Draft`]. [`Draft::build`] validates it once and gives an immutable
 //! [`Network`], whose order of neurons and synapses does not depend on the draft's.
 
+mod blueprint;
 mod draft;
 mod groups;
 mod ids;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+pub use blueprint::Blueprint;
 pub use draft::{Draft, NetworkError, SubnetworkDraft, SynapseDraft};
 pub use groups::Groups;
 pub use ids::{NeuronId, NeuronIndex, SynapseIndex};
@@ -94,6 +96,7 @@ pub struct Network {
     inputs: Vec<NeuronIndex>,
     outputs: Vec<NeuronIndex>,
     subnetworks: Vec<Subnetwork>,
+    blueprint: Option<Arc<dyn Blueprint>>,
     protocol: Option<Arc<Protocol>>,
 }
 

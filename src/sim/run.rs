@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::{Log, Pulse, Stimulus, TrialStimulus};
+use crate::danna::RecordedActivity;
 use crate::network::{Network, NeuronIndex, Tick};
 
 /// Why a trial stopped.
@@ -31,6 +32,8 @@ pub struct Run {
     pub silenced: Vec<NeuronIndex>,
     /// At least one.
     pub trials: Vec<Trial>,
+    /// For a DANNA array that was not simulated here, the events of its cells.
+    pub cell_activity: Option<Arc<RecordedActivity>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -48,7 +51,7 @@ impl Run {
     /// A run in which nothing happens, for looking at a network that cannot be simulated.
     pub fn idle(network: Arc<Network>) -> Self {
         let trial = Trial { stimulus: TrialStimulus::default(), ticks: 0, ending: Ending::Quiet, log: Log::default() };
-        Self { network, silenced: Vec::new(), trials: vec![trial] }
+        Self { network, silenced: Vec::new(), trials: vec![trial], cell_activity: None }
     }
 
     /// The stimulus that repeats this run, with the lengths that were asked for.

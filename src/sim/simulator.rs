@@ -73,7 +73,7 @@ impl Simulator {
         } else {
             self.run_trials::<f64>(stimulus, options.ticks, &silenced, || None)
         };
-        Ok(Run { network: self.network.clone(), silenced, trials })
+        Ok(Run { network: self.network.clone(), silenced, trials, cell_activity: None })
     }
 
     fn fits_narrow_sums(&self, stimulus: &Stimulus) -> bool {

@@ -6,10 +6,12 @@ mod bad_input;
 mod causality;
 mod commands;
 mod conformance;
+mod danna;
 mod data;
 mod drawing;
 mod evolution;
 mod examples;
+mod grid;
 mod lanes;
 #[cfg(feature = "viewer")]
 mod picture;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::array::StoredArray;
 use super::v1::{Failure, Recording};
 use crate::network::Protocol;
 use crate::sim::{Run, Sample};
@@ -14,13 +15,15 @@ pub(super) struct Extras {
     task: Option<Protocol>,
     /// By trial.
     samples: BTreeMap<usize, Sample>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    array: Option<StoredArray>,
 }
 
 impl Extras {
     pub fn of(run: &Run) -> Self {
         let samples =
             run.trials.iter().enumerate().filter_map(|(at, trial)| Some((at, trial.stimulus.sample()?.clone())));
-        Self { task: run.network.protocol().cloned(), samples: samples.collect() }
+        Self { task: run.network.protocol().cloned(), samples: samples.collect(), array: StoredArray::of(run) }
     }
 
     pub fn complete(self, recording: Recording) -> Result<Run, Failure> {
@@ -32,6 +35,7 @@ impl Extras {
             let stimulus = &mut run.trials.get_mut(number).ok_or("a sample has no trial")?.stimulus;
             *stimulus = std::mem::take(stimulus).with_sample(Some(sample));
         }
+        self.array.map(|array| array.complete(&mut run)).transpose()?;
         Ok(run)
     }
 }

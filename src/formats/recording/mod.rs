@@ -3,6 +3,7 @@
 //! The file is [`MAGIC`], a little-endian `u32` version, and one checksummed Zstandard frame that holds
 //! the structures of [`v1`] in postcard encoding. From version 2, a JSON object of [`extras`] follows them.
 
+mod array;
 mod extras;
 mod v1;
 

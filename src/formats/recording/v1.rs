@@ -165,7 +165,7 @@ impl Recording {
         if trials.is_empty() {
             return Err("it has no trial".into());
         }
-        Ok(Run { network: Arc::new(network), silenced, trials })
+        Ok(Run { network: Arc::new(network), silenced, trials, cell_activity: None })
     }
 }
 
