@@ -46,6 +46,15 @@ pub const EXAMPLES: &[Example] = &[
         name: "Array of vertical-line recognisers",
         run: || from_files(include_bytes!("../networks/line-array.json"), include_bytes!("../networks/line-array.csv")),
     },
+    Example {
+        name: "DANNA serial adder",
+        run: || {
+            from_files(
+                include_bytes!("../networks/serial-adder.danna.json"),
+                include_bytes!("../networks/serial-adder.csv"),
+            )
+        },
+    },
 ];
 
 fn from_files(network: &[u8], stimulus: &[u8]) -> anyhow::Result<Run> {

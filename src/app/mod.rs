@@ -1,6 +1,7 @@
 //! The window. Panels read the stage and answer with commands; only [`Viewer`] applies them.
 //! `tabs.rs` is where a new panel plugs in.
 
+mod array;
 mod causality;
 mod charts;
 mod details;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 use egui::epaint::mutex::RwLock;
 use egui::{CentralPanel, Context, Panel, Ui};
 
+pub use self::array::ArrayState;
 use self::charts::Timeline;
 use self::director::Director;
 use self::export::Exporter;
@@ -48,6 +50,7 @@ pub struct Viewer {
     side_tabs: Vec<Box<dyn Tab>>,
     timeline: Timeline,
     director: Director,
+    array: ArrayState,
     exporter: Exporter,
     files: Files,
     shows_help: bool,
@@ -67,6 +70,7 @@ impl Viewer {
             side_tabs: tabs::side_tabs(),
             timeline: Timeline::default(),
             director: Director::new(&stage),
+            array: ArrayState::default(),
             exporter: Exporter::default(),
             files: Files::new(settings, &stage),
             shows_help: false,
@@ -82,6 +86,10 @@ impl Viewer {
 
     pub fn scene(&self) -> &Scene {
         self.stage().scene()
+    }
+
+    pub fn array(&self) -> &ArrayState {
+        &self.array
     }
 
     /// The frame of the script that is being previewed.
@@ -137,6 +145,7 @@ impl Viewer {
             });
         });
         CentralPanel::no_frame().show(ui, |ui| self.centre(ui));
+        self.array.update(&self.context, self.session.stage.scene());
 
         self.exporter.show_dialog(&self.context, &self.session.stage, &self.director);
         self.handle_files(ui);
@@ -154,6 +163,7 @@ impl Viewer {
             scene: stage.scene(),
             work: self.session.work().map(|(work, _)| work),
             director: &mut self.director,
+            array: &mut self.array,
             commands: Vec::new(),
             requests: Vec::new(),
         };
@@ -194,6 +204,7 @@ impl Viewer {
         if !is_covered {
             let response = self.at_desk(|panels, desk| panels.viewport.read_input(ui, desk));
             self.at_desk(|panels, desk| panels.viewport.paint(ui, &response, desk));
+            self.at_desk(|_, desk| array::link::show(ui, &response, desk));
         }
     }
 
@@ -225,7 +236,7 @@ impl Viewer {
     fn forget_old_run(&mut self) {
         if self.stage().scenes().len() == 1 {
             (self.central_views, self.side_tabs) = (tabs::central_views(), tabs::side_tabs());
-            self.timeline = Timeline::default();
+            (self.timeline, self.array) = Default::default();
             self.director.start_from(&self.session.stage);
         }
     }

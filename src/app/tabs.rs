@@ -2,6 +2,7 @@
 
 use egui::{Rect, Ui};
 
+use super::array::{self, ArrayState};
 use super::charts::{self, Axis};
 use super::director::Director;
 use super::files::Purpose;
@@ -10,11 +11,12 @@ use crate::scene::{Command, Panels, Scene, Stage};
 
 /// Views that take the place of the 3D one, or share its space.
 pub(super) fn central_views() -> Vec<Box<dyn Tab>> {
-    vec![]
+    vec![Box::new(array::GridView)]
 }
 
 pub(super) fn side_tabs() -> Vec<Box<dyn Tab>> {
     vec![
+        Box::<array::ArrayTab>::default(),
         Box::<side::Inspect>::default(),
         Box::new(side::Look),
         Box::<side::Filter>::default(),
@@ -30,6 +32,7 @@ pub(super) fn charts() -> Vec<Box<dyn Chart>> {
         Box::<charts::Raster>::default(),
         Box::<charts::Charge>::default(),
         Box::<charts::Counts>::default(),
+        Box::<array::Lanes>::default(),
     ]
 }
 
@@ -86,6 +89,7 @@ pub(super) struct Desk<'a> {
     /// What is being done in the background.
     pub work: Option<&'static str>,
     pub director: &'a mut Director,
+    pub array: &'a mut ArrayState,
     pub commands: Vec<Command>,
     pub requests: Vec<Request>,
 }

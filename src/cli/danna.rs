@@ -120,7 +120,7 @@ impl ExportArgs {
             ))
             .into());
         }
-        let request = OpenRequest { allow_idle: is_picture, ..self.source.request() };
+        let request = OpenRequest { only_shows: is_picture, ..self.source.request() };
         let run = open(&request, &[Some(&self.out), self.report.as_deref()])?.run;
         let network = run.network.clone();
         let translation =

@@ -60,7 +60,7 @@ pub fn is_view(source: &SourceArgs) -> bool {
 impl LookArgs {
     /// Opens a run or a saved view, once it is clear that the outputs can be written.
     pub fn stage(&self, source: &SourceArgs, allow_idle: bool, outputs: &[Option<&Path>]) -> anyhow::Result<Stage> {
-        let request = OpenRequest { allow_idle, ..source.request() };
+        let request = OpenRequest { allow_idle, only_shows: true, ..source.request() };
         let mut stage = if is_view(source) {
             if Origin::of(&request) != Origin::file(&request.source) {
                 return Err(

@@ -46,6 +46,7 @@ impl SourceArgs {
             configuration: self.configuration.clone(),
             options,
             allow_idle: false,
+            only_shows: false,
         }
     }
 }

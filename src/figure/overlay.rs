@@ -4,6 +4,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Theme, pos2, vec2};
 use glam::Vec2;
 
+use super::grid::Grid;
 use super::{caption, labels, legend, notes, reading};
 use crate::scene::{Area, Colour, Layout, PaletteName, Projection, Scene, Stage};
 
@@ -24,17 +25,23 @@ pub fn size_px(frame: Rect, pixels_per_point: f32) -> Vec2 {
 pub fn paint_overlay(painter: &Painter, frame: Rect, stage: &Stage) {
     let scale = painter.pixels_per_point();
     let panes = stage.panes(size_px(frame, scale));
+    for (pane, scene) in panes.iter().zip(stage.scenes()) {
+        let drawing = pane.grid.and_then(|area| Grid::whole(scene, rect_of(area, frame, scale), scale));
+        drawing.inspect(|drawing| drawing.paint(painter));
+    }
     let mut floor = frame.shrink(MARGIN);
     let mut shared = Vec::new();
-    if stage.scene().view().legend {
+    if stage.scene().view().legend && stage.layout() != Layout::Grid {
         let as_row = panes.len() > 1 || stage.layout() == Layout::Reading;
-        let covered = legend::paint(painter, floor, stage.scene(), as_row);
+        let left = panes[0].grid.map_or(frame.left(), |grid| rect_of(grid, frame, scale).right()) + MARGIN;
+        let covered = legend::paint(painter, floor.with_min_x(left), stage.scene(), as_row);
         floor.max.y = if as_row { covered.top() - 6.0 } else { floor.max.y };
         shared.push(covered);
     }
     shared.extend(caption::paint_words(painter, floor, stage));
-    for (pane, scene) in panes.iter().zip(stage.scenes()) {
-        let [whole, picture] = [pane.whole, pane.network].map(|area| rect_of(area, frame, scale));
+    for (pane, scene) in panes.iter().zip(stage.scenes()).filter(|_| stage.layout() != Layout::Grid) {
+        let [whole, picture] =
+            [pane.grid.map_or(pane.whole, |_| pane.network), pane.network].map(|area| rect_of(area, frame, scale));
         let painter = &painter.with_clip_rect(whole);
         let has_clock = (whole.right_top() - frame.right_top()).length() < 1.0;
         let mut taken = [caption::paint(painter, whole.shrink(MARGIN), scene, has_clock), shared.clone()].concat();

@@ -24,8 +24,10 @@ pub struct OpenRequest {
     /// The configuration that a DANNA array's network is loaded onto, in place of its own.
     pub configuration: Option<PathBuf>,
     pub options: RunOptions,
-    /// Lets in what can be shown but not simulated: such a network gets an idle run, in place of an error.
+    /// Gives a network that cannot be simulated an idle run, in place of an error.
     pub allow_idle: bool,
+    /// Lets in what can only be looked at: an array that breaks its rules, and activity that was recorded elsewhere.
+    pub only_shows: bool,
 }
 
 pub struct Opened {

@@ -48,7 +48,7 @@ impl OpenRequest {
     /// Only a command that merely shows an array takes one with a fatal fault.
     pub(super) fn check_array(&self, network: &Network) -> Result<(), FileError> {
         match Translation::of(network).and_then(Translation::fatal_fault) {
-            Some(fault) if !self.allow_idle => Err(FileError::new(&self.source, fault)),
+            Some(fault) if !self.only_shows => Err(FileError::new(&self.source, fault)),
             _ => Ok(()),
         }
     }
@@ -64,7 +64,7 @@ impl OpenRequest {
             return Ok(None);
         };
         match ArrayInput::read(path, network, self.options.ticks)? {
-            Some(ArrayInput::Activity(_)) if !self.allow_idle => Err(FileError::new(
+            Some(ArrayInput::Activity(_)) if !self.only_shows => Err(FileError::new(
                 path,
                 "this is recorded activity, which can be viewed and drawn; a stimulus has the columns tick,neuron,value",
             )),

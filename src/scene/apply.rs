@@ -68,6 +68,11 @@ impl Scene {
             }
             Command::Reload => self.reload()?,
             Command::Input(file) => self.read_input(file)?,
+            Command::PulseInputs => self.pulse_inputs()?,
+            Command::EditArray(edit) => {
+                let run = self.array_edited(edit)?;
+                self.replace_run(run);
+            }
             Command::Trial(number) => {
                 self.run.trial(number)?;
                 self.start_trial(self.run.clone(), number);

@@ -13,6 +13,7 @@ use super::{
     Visibility,
 };
 use crate::analysis::TraceError;
+use crate::danna::Edit;
 use crate::formats::FileError;
 use crate::network::Tick;
 use crate::sim::NoSuchTrial;
@@ -125,6 +126,11 @@ pub enum Command {
     /// Runs the same network on another file.
     Input(PathBuf),
     Trial(usize),
+    /// Runs the same network on a pulse of 1 to every input.
+    PulseInputs,
+    /// Changes a DANNA array, and runs it again.
+    #[serde(skip)]
+    EditArray(Edit),
 
     /// Puts a copy of the current run beside it, and makes that the current one.
     AddRun,
@@ -164,7 +170,7 @@ impl Command {
         match self {
             Self::Open(_) | Self::OpenView(_) | Self::OpenBeside(_) | Self::Reload => Some("Opening"),
             Self::FoldAll(_) | Self::Fold(_) | Self::Unfold(_) | Self::Enter(_) | Self::Trial(_) => Some("Arranging"),
-            Self::Input(_) => Some("Running"),
+            Self::Input(_) | Self::PulseInputs | Self::EditArray(_) => Some("Running"),
             Self::Trace(_) => Some("Tracing"),
             _ => None,
         }

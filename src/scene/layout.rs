@@ -10,6 +10,10 @@ pub enum Layout {
     Network,
     /// The input on the left, the network in the middle and the output fires on the right
     Reading,
+    /// A DANNA array's grid alone
+    Grid,
+    /// A DANNA array's grid on the left, and its network on the right
+    GridAndNetwork,
 }
 
 /// Part of a frame, in whole pixels from the top left.
@@ -41,6 +45,7 @@ pub struct Pane {
     pub network: Area,
     /// The input and the output fires.
     pub flanks: Option<[Area; 2]>,
+    pub grid: Option<Area>,
 }
 
 impl Layout {
@@ -53,16 +58,24 @@ impl Layout {
             let whole = frame.part(cell / grid, (cell + 1.0) / grid);
             let part = |from: [f32; 2], to: [f32; 2]| whole.part(from.into(), to.into());
             match self {
-                Self::Network => Pane { whole, network: whole, flanks: None },
+                Self::Network => Pane { whole, network: whole, flanks: None, grid: None },
+                // The grid covers the network, so there is no need to draw more than a pixel of that.
+                Self::Grid => {
+                    Pane { whole, network: Area { max: whole.min + 1.0, ..whole }, flanks: None, grid: Some(whole) }
+                }
+                Self::GridAndNetwork => {
+                    let (grid, network) = (part([0.0, 0.0], [0.5, 1.0]), part([0.5, 0.0], [1.0, 1.0]));
+                    Pane { whole, network, flanks: None, grid: Some(grid) }
+                }
                 Self::Reading if whole.aspect() >= 1.25 => {
                     let side = (0.42 / whole.aspect()).min(0.22);
                     let flanks = [part([0.0, 0.0], [side, 1.0]), part([1.0 - side, 0.0], [1.0, 1.0])];
-                    Pane { whole, network: part([side, 0.0], [1.0 - side, 1.0]), flanks: Some(flanks) }
+                    Pane { whole, network: part([side, 0.0], [1.0 - side, 1.0]), flanks: Some(flanks), grid: None }
                 }
                 // A narrow pane has no room beside its network.
                 Self::Reading => {
                     let flanks = [part([0.0, 0.64], [0.4, 1.0]), part([0.4, 0.64], [1.0, 1.0])];
-                    Pane { whole, network: part([0.0, 0.0], [1.0, 0.64]), flanks: Some(flanks) }
+                    Pane { whole, network: part([0.0, 0.0], [1.0, 0.64]), flanks: Some(flanks), grid: None }
                 }
             }
         };

@@ -5,6 +5,7 @@
 
 mod activity;
 mod apply;
+mod array;
 mod camera;
 mod command;
 mod curve;
@@ -27,6 +28,7 @@ mod view;
 use std::sync::Arc;
 
 pub use activity::{Activity, NEVER};
+pub use array::{ARRAY_TAB, ARRAY_VIEW};
 pub use camera::{Camera, Ease, Pose, Projection};
 pub use command::{Command, CommandError};
 pub use curve::Curve;
@@ -57,6 +59,8 @@ const MOST_NEURONS_WITH_LEVELS: usize = 2000;
 pub struct Scene {
     origin: Arc<Origin>,
     run: Arc<Run>,
+    /// The run whose stimulus an edited array takes.
+    before_array_edits: Option<Arc<Run>>,
     geometry: Arc<Geometry>,
     trial_number: usize,
     activity: Arc<Activity>,
@@ -106,6 +110,7 @@ impl Scene {
             playback: Playback::new(run.trials[0].ticks, activity.natural_speed),
             origin,
             run,
+            before_array_edits: None,
             geometry: Arc::new(geometry),
             trial_number: 0,
             activity: Arc::new(activity),

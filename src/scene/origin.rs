@@ -20,6 +20,8 @@ pub struct Origin {
     pub labels: Option<PathBuf>,
     pub sample: Option<usize>,
     pub member: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub configuration: Option<PathBuf>,
     pub ticks: Option<Tick>,
     pub silence: Vec<NeuronId>,
 }
@@ -39,6 +41,7 @@ impl Origin {
             labels: request.labels.clone(),
             sample: request.sample,
             member: request.member,
+            configuration: request.configuration.clone(),
             ticks: request.options.ticks,
             silence: request.options.silenced.clone(),
             ..Self::file(&request.source)
@@ -46,11 +49,11 @@ impl Origin {
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        [&self.source, &self.input, &self.labels].into_iter().flatten().map(PathBuf::as_path)
+        [&self.source, &self.input, &self.labels, &self.configuration].into_iter().flatten().map(PathBuf::as_path)
     }
 
     pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        [&mut self.source, &mut self.input, &mut self.labels].into_iter().flatten()
+        [&mut self.source, &mut self.input, &mut self.labels, &mut self.configuration].into_iter().flatten()
     }
 
     pub(super) fn options(&self) -> RunOptions {
@@ -60,10 +63,21 @@ impl Origin {
     pub(super) fn open(&self) -> Result<Run, CommandError> {
         match (&self.source, &self.example) {
             (Some(source), None) => {
-                let (source, Self { input, labels, sample, member, .. }) = (source.clone(), self.clone());
-                Ok(OpenRequest { source, input, labels, sample, member, options: self.options(), allow_idle: true }
-                    .open()?
-                    .run)
+                let (source, Self { input, labels, sample, member, configuration, .. }) =
+                    (source.clone(), self.clone());
+                Ok(OpenRequest {
+                    source,
+                    input,
+                    labels,
+                    sample,
+                    member,
+                    configuration,
+                    options: self.options(),
+                    allow_idle: true,
+                    only_shows: true,
+                }
+                .open()?
+                .run)
             }
             (None, Some(name)) => {
                 let example = EXAMPLES.iter().find(|example| example.name == name);

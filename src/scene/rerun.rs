@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Activity, CommandError, Geometry, Playback, Scene, Shown, Trace, Visibility};
-use crate::formats::read_stimulus;
+use crate::formats::{ArrayInput, read_stimulus};
 use crate::sim::{Run, RunOptions, Simulator, Stimulus};
 
 impl Scene {
@@ -28,7 +28,7 @@ impl Scene {
     }
 
     /// Keeps the moment, and the path too if its fire still happens.
-    fn replace_run(&mut self, run: Run) {
+    pub(super) fn replace_run(&mut self, run: Run) {
         let (before, request) = (self.playback.clone(), self.trace().map(|trace| trace.request));
         let number = self.trial_number.min(run.trials.len() - 1);
         self.start_trial(Arc::new(run), number);
@@ -40,6 +40,7 @@ impl Scene {
 
     pub(super) fn reload(&mut self) -> Result<(), CommandError> {
         let run = Self::open((*self.origin).clone())?.run;
+        self.before_array_edits = None;
         if run != self.run {
             self.replace_run(Arc::unwrap_or_clone(run));
         }
@@ -47,22 +48,30 @@ impl Scene {
     }
 
     pub(super) fn read_input(&mut self, file: PathBuf) -> Result<(), CommandError> {
-        self.play_stimulus(read_stimulus(&file, self.network())?)?;
+        match ArrayInput::read(&file, &self.run.network, self.origin.ticks)? {
+            Some(ArrayInput::Activity(run)) => self.play_run(run),
+            Some(ArrayInput::Stimulus(stimulus)) => self.play_stimulus(stimulus)?,
+            None => self.play_stimulus(read_stimulus(&file, self.network())?)?,
+        }
         Arc::make_mut(&mut self.origin).input = Some(file);
         Ok(())
     }
 
-    fn play_stimulus(&mut self, stimulus: Stimulus) -> Result<(), CommandError> {
+    pub(super) fn play_stimulus(&mut self, stimulus: Stimulus) -> Result<(), CommandError> {
         let silenced = self.run.silenced.iter().map(|&neuron| self.network().neuron(neuron).id).collect();
         let options = RunOptions { ticks: self.origin.ticks, silenced };
         let simulator = Simulator::new(self.run.network.clone()).map_err(CommandError::refused)?;
-        let run = simulator.run(stimulus, &options).map_err(CommandError::refused)?;
+        self.play_run(simulator.run(stimulus, &options).map_err(CommandError::refused)?);
+        Ok(())
+    }
+
+    fn play_run(&mut self, run: Run) {
+        self.before_array_edits = None;
         // The look that suited a network at rest would hide what its first input does.
         if self.run.fire_count() == 0 && self.view.visibility == Visibility::Full && !self.view.charge_levels {
             (self.view.visibility, self.view.charge_levels) = Self::suited_look(&run);
         }
         self.start_trial(Arc::new(run), 0);
         self.playback.playing = true;
-        Ok(())
     }
 }

@@ -35,11 +35,11 @@ impl From<Scene> for Stage {
     fn from(scene: Scene) -> Self {
         Self {
             layout: scene.suited_layout(),
+            panels: scene.suited_panels().unwrap_or_default(),
             scenes: vec![scene],
             current: 0,
             caption: None,
             caption_strength: 1.0,
-            panels: Panels::default(),
         }
     }
 }
@@ -105,6 +105,9 @@ impl Stage {
                 self.scenes.remove(self.current);
                 self.current = self.current.min(count - 2);
             }
+            Command::Layout(Layout::Grid | Layout::GridAndNetwork) if self.scene().translation().is_none() => {
+                return Err(CommandError::refused("only a DANNA array has a grid"));
+            }
             Command::Layout(layout) => self.layout = layout,
             Command::Caption(text) => self.caption = text.filter(|text| !text.is_empty()),
             Command::Panels(panels) => self.panels = panels,
@@ -122,6 +125,7 @@ impl Stage {
                 scene.apply(command)?;
                 if count == 1 {
                     self.layout = scene.suited_layout();
+                    self.panels = scene.suited_panels().unwrap_or(std::mem::take(&mut self.panels));
                 } else {
                     scene.chosen_speed = speed;
                     scene.suggest_speed();

@@ -353,7 +353,7 @@ fn an_activity_file_plays_but_is_no_stimulus() {
     let request = OpenRequest {
         source: folder.path("net.json"),
         input: Some(folder.path("seen.csv")),
-        allow_idle: true,
+        only_shows: true,
         ..Default::default()
     };
     let run = request.open().unwrap().run;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, Key, RichText, TextEdit, Ui};
 
+use crate::app::array::ArrayPurpose;
 use crate::app::style::heading;
 use crate::scene::Scene;
 
@@ -14,6 +15,7 @@ pub(in crate::app) enum Purpose {
     Input,
     SaveView,
     SaveScript,
+    Array(ArrayPurpose),
 }
 
 impl Purpose {
@@ -25,6 +27,7 @@ impl Purpose {
             Self::Input => ("Open a stimulus, a data set or an image", None),
             Self::SaveView => ("Save the view", Some("nvview")),
             Self::SaveScript => ("Save the script", Some("nvscript")),
+            Self::Array(purpose) => purpose.words(),
         }
     }
 }

@@ -216,6 +216,7 @@ impl Viewer {
         self.files.folder = Some(folder_of(&path).to_owned());
         match purpose {
             Purpose::Open => self.open(Origin::file(path)),
+            Purpose::Array(purpose) => self.use_array_file(purpose, &path),
             Purpose::Input => self.send(Command::Input(path)),
             Purpose::OpenBeside => self.send(Command::OpenBeside(Origin::file(path))),
             Purpose::SaveView | Purpose::SaveScript => {

@@ -51,6 +51,10 @@ fn layout(ui: &mut Ui, desk: &mut Desk) {
     heading(ui, "Layout");
     let layouts = [(Layout::Network, "Network alone"), (Layout::Reading, "Input and output")];
     desk.send(choice(ui, desk.stage.layout(), &layouts).map(Command::Layout));
+    if desk.scene.translation().is_some() {
+        let layouts = [(Layout::Grid, "Grid alone"), (Layout::GridAndNetwork, "Grid and network")];
+        desk.send(choice(ui, desk.stage.layout(), &layouts).map(Command::Layout));
+    }
     ui.horizontal(|ui| {
         let add = ui.add_enabled(runs < MOST_RUNS, Button::new("Add a run beside"));
         desk.send(add.on_hover_text("A copy, to give another input or to edit").clicked().then_some(Command::AddRun));

@@ -18,7 +18,7 @@ pub use self::marks::{Marks, Reach, events_of};
 use super::drawing::{Align2, Drawing, Format, Ink, Pos2, Rect, Style, Text, elided, pos2, text_width, vec2};
 use crate::danna::Translation;
 use crate::formats::FileError;
-use crate::scene::PaletteName;
+use crate::scene::{PaletteName, Scene};
 
 const MARGIN: f32 = 14.0;
 const TITLE_HEIGHT: f32 = 30.0;
@@ -48,6 +48,14 @@ pub struct Grid<'a> {
 }
 
 impl Grid<'_> {
+    /// The whole of a scene's array at its moment, if it has one.
+    pub fn whole(scene: &Scene, page: Rect, magnification: f32) -> Option<Drawing> {
+        let translation = scene.translation()?;
+        let (frame, marks) = (Frame::whole(translation.array().configuration()), &Marks::of(scene, translation));
+        let grid = Grid { translation, palette: scene.view().palette, options: GridOptions::default(), frame, marks };
+        Some(grid.draw(page, magnification))
+    }
+
     /// The part of a page that is left for cells.
     pub fn room(page: Rect) -> Rect {
         let inside = page.shrink(MARGIN);

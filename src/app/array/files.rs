@@ -1,0 +1,68 @@
+//! The files that an array is saved to and loaded from in the window.
+
+use std::path::Path;
+
+use crate::app::Viewer;
+use crate::danna::Edit;
+use crate::formats::FileError;
+use crate::formats::danna::{self, ArrayFile, Parts};
+use crate::formats::output::{check_outputs, write_whole};
+use crate::scene::Command;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::app) enum ArrayPurpose {
+    Save(Parts),
+    /// With the extension to suggest.
+    SaveGrid(&'static str),
+    LoadNetwork,
+    LoadConfiguration,
+}
+
+impl ArrayPurpose {
+    /// The dialog's title, and the extension of a file that it saves.
+    pub fn words(self) -> (&'static str, Option<&'static str>) {
+        match self {
+            Self::Save(Parts::Both) => ("Save the array", Some("danna.json")),
+            Self::Save(Parts::Configuration) => ("Save the array's configuration", Some("configuration.json")),
+            Self::Save(Parts::Network) => ("Save the array's network, with no configuration", Some("network.json")),
+            Self::SaveGrid(extension) => ("Save the cells in view as PDF, SVG or PNG", Some(extension)),
+            Self::LoadNetwork => ("Load a network onto this configuration", None),
+            Self::LoadConfiguration => ("Move this network onto another configuration", None),
+        }
+    }
+}
+
+impl Viewer {
+    pub(in crate::app) fn use_array_file(&mut self, purpose: ArrayPurpose, path: &Path) {
+        let saves = purpose.words().1.is_some();
+        self.notice = match self.try_array_file(purpose, path) {
+            Ok(()) => saves.then(|| Ok(format!("Saved {}", path.display()))),
+            Err(error) => Some(Err(error.to_string())),
+        };
+    }
+
+    fn try_array_file(&mut self, purpose: ArrayPurpose, path: &Path) -> Result<(), FileError> {
+        let scene = self.scene().clone();
+        let translation = scene.translation().ok_or_else(|| FileError::new(path, "no array is open"))?;
+        let in_use: Vec<_> = scene.origin().files().collect();
+        let edit = match purpose {
+            ArrayPurpose::Save(parts) => {
+                check_outputs(&in_use, &[path])?;
+                return write_whole(path, |out| danna::write(out, translation.array(), parts));
+            }
+            ArrayPurpose::SaveGrid(_) => {
+                check_outputs(&in_use, &[path])?;
+                return self.array.save_picture(&scene, translation, path);
+            }
+            ArrayPurpose::LoadConfiguration => Edit::Configure(danna::read_configuration(path)?),
+            ArrayPurpose::LoadNetwork => match ArrayFile::read(path)? {
+                file if file.parts() == Parts::Configuration => {
+                    return Err(FileError::new(path, "it has no \"elements\""));
+                }
+                file => Edit::Load(file.load(None).map_err(|problem| problem.in_file(path))?),
+            },
+        };
+        self.send(Command::EditArray(edit));
+        Ok(())
+    }
+}
