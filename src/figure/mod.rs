@@ -2,6 +2,7 @@
 
 #[cfg(feature = "viewer")]
 mod caption;
+pub mod chart;
 pub mod drawing;
 #[cfg(feature = "viewer")]
 mod fonts;
