@@ -52,6 +52,7 @@ fn restyle(style: &mut egui::Style, theme: Theme) {
     visuals.widgets.inactive.fg_stroke.color = text;
     (visuals.widgets.inactive.bg_fill, visuals.widgets.inactive.weak_bg_fill) = (control, control);
     let hovered = control.lerp_to_gamma(Color32::GRAY, 0.25);
+    visuals.widgets.hovered.bg_stroke.color = hovered;
     (visuals.widgets.hovered.bg_fill, visuals.widgets.hovered.weak_bg_fill) = (hovered, hovered);
 }
 
@@ -111,12 +112,18 @@ pub(super) fn slider(
     row.inner.then_some(value)
 }
 
-/// A named field. Gives the new value if it was changed.
-pub(super) fn number<T: Numeric>(ui: &mut Ui, name: &str, mut value: T, range: RangeInclusive<T>) -> Option<T> {
-    let name = ui.weak(name);
+/// A field after its name. Gives the new value if it was changed.
+pub(super) fn number<T: Numeric>(ui: &mut Ui, name: &str, value: T, range: RangeInclusive<T>) -> Option<T> {
+    ui.weak(name);
+    field(ui, name, value, range)
+}
+
+/// A field within a sentence, whose name only tests and screen readers see.
+pub(super) fn field<T: Numeric>(ui: &mut Ui, name: &str, mut value: T, range: RangeInclusive<T>) -> Option<T> {
     let field =
         egui::DragValue::new(&mut value).range(range).clamp_existing_to_range(false).update_while_editing(false);
-    ui.add(field.speed(0.2).max_decimals(2)).labelled_by(name.id).changed().then_some(value)
+    let field = field.speed(0.2).custom_formatter(|value, _| ((value * 100.0).round() / 100.0).to_string());
+    ui.add(field).accessible_name(name).changed().then_some(value)
 }
 
 pub(super) fn dialog<T>(context: &Context, id: &str, contents: impl FnOnce(&mut Ui) -> T) -> egui::ModalResponse<T> {

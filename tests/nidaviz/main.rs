@@ -14,12 +14,25 @@ mod examples;
 mod grid;
 mod lanes;
 #[cfg(feature = "viewer")]
+mod filters;
+#[cfg(feature = "viewer")]
+mod habits;
+#[cfg(feature = "viewer")]
+mod harness;
+mod levels;
+#[cfg(feature = "viewer")]
+mod panels;
+#[cfg(feature = "viewer")]
+mod photographer;
+#[cfg(feature = "viewer")]
 mod picture;
 mod plain;
 mod recordings;
 mod scene;
+mod scripts;
 mod simulation;
 mod stimuli;
+mod subnetworks;
 mod support;
 mod tennlab;
 #[cfg(feature = "viewer")]

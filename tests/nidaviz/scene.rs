@@ -10,6 +10,17 @@ pub fn with(mut scene: Scene, commands: &[Command]) -> Scene {
     scene
 }
 
+/// Commands as a script writes them, with semicolons between them.
+pub fn said(commands: &str) -> Vec<Command> {
+    let commands = commands.split(';').map(str::trim).filter(|command| !command.is_empty());
+    commands.map(|command| nidaviz::scene::script::line::parse(command).unwrap()).collect()
+}
+
+pub fn example(name: &str) -> Scene {
+    let example = nidaviz::examples::EXAMPLES.iter().find(|example| example.name.starts_with(name)).unwrap();
+    Scene::open(nidaviz::scene::Origin::example(example.name)).unwrap()
+}
+
 pub fn seek(tick: f64) -> Command {
     Command::Seek { tick }
 }
@@ -150,4 +161,51 @@ fn commands_can_be_written_down_and_bad_ones_change_nothing() {
     {
         assert!(scene.apply(command.clone()).is_err() && scene.looks_like(&before), "{command:?}");
     }
+}
+
+#[test]
+fn play_runs_backward_loops_and_jumps_between_fires() {
+    let mut scene = with(converging(), &said("speed 2; seek 10"));
+    let story = [
+        ("play_backward", 3.0, 4.0, true),
+        ("", 3.0, 0.0, false),
+        ("play_backward", 1.0, 38.0, true),
+        ("loop [4, 8]; play", 0.5, 5.0, true),
+        ("", 2.0, 5.0, true),
+        ("play_backward", 1.0, 7.0, true),
+        ("reset", 1.0, 4.0, false),
+        ("loop none; next_fire", 1.0, 10.0, false),
+        ("next_fire", 0.0, 10.0, false),
+        ("select 0>3; previous_fire", 0.0, 6.0, false),
+        ("select 1; previous_fire", 0.0, 1.0, false),
+    ];
+    for (commands, seconds, time, playing) in story {
+        scene = with(with(scene, &said(commands)), &[Command::Advance { seconds }]);
+        assert_eq!((scene.playback().time(), scene.playback().playing), (time, playing), "{commands}");
+    }
+}
+
+#[test]
+fn every_element_has_a_name_that_finds_it() {
+    let (scene, elements) = awkward();
+    for element in elements {
+        let name = element.name(scene.network());
+        assert_eq!(with(scene.clone(), &said(&format!("select {name}"))).selection(), Some(element), "{name}");
+        assert_eq!(nidaviz::scene::search(scene.network(), &name.to_string(), 9), [element]);
+    }
+}
+
+#[test]
+fn runs_side_by_side_share_camera_clock_view_and_selection() {
+    let mut stage = nidaviz::scene::Stage::from(converging());
+    let commands = said("add_run; open example=XOR; orbit yaw=20; palette print; select 1; run 1; speed 10; play");
+    commands.into_iter().chain([Command::Advance { seconds: 6.0 }]).for_each(|command| stage.apply(command).unwrap());
+    let [own, other] = stage.scenes() else { panic!("expected two runs") };
+    assert_eq!((own.network().name(), other.network().name()), ("test", "XOR"));
+    assert!(own.view() == other.view() && other.selection() == Some(Element::Neuron(neuron(other, 1))));
+    // The clock runs on to the end of the longer run.
+    assert_eq!([own, other].map(|scene| scene.playback().time()), [60.0; 2]);
+    let outcomes: Vec<_> =
+        said("add_run; add_run; add_run; run 5").into_iter().map(|command| stage.apply(command).is_ok()).collect();
+    assert_eq!(outcomes, [true, true, false, false]);
 }

@@ -210,3 +210,94 @@ fn two_signals_at_once_cancel_and_leave_the_earlier_video() {
     assert_eq!(folder.read("v.mp4"), "earlier");
     assert_eq!(folder.list("."), before);
 }
+
+#[test]
+fn webm_and_gif_have_every_frame() {
+    let folder = Folder::with(&pair());
+    for (name, codec, frames) in [("v.webm", "vp9", "60"), ("v.gif", "gif", "25")] {
+        folder.succeeds(&format!("{RENDER} --size 213x121 --speed 20 --out {name}"));
+        let probe = tool(&folder, "ffprobe", &format!("-v error -count_frames -show_streams -of json {name}"));
+        let stream = &serde_json::from_slice::<serde_json::Value>(&probe).unwrap()["streams"][0];
+        assert_eq!((&stream["codec_name"], &stream["nb_read_frames"]), (&json!(codec), &json!(frames)));
+    }
+    for (words, cause) in
+        [("v.gif --fps 60", "50 frames"), ("v.gif --speed 0.1", "limit"), ("v.mp4 --transparent", "PNG")]
+    {
+        assert_mentions(&folder.fails(&format!("{RENDER} --out {words}"), 2), &[cause]);
+    }
+}
+
+#[test]
+fn a_transparent_still_laid_on_its_ground_is_the_opaque_one() {
+    let folder = Folder::with(&pair());
+    for (palette, layout) in [("dark", "network"), ("print", "reading")] {
+        let still =
+            format!("{RENDER} --size 640x360 --at 4.9 --scale 3 --palette {palette} --layout {layout} --no-legend");
+        folder.succeeds(&format!("{still} --out opaque.png"));
+        folder.succeeds(&format!("{still} --transparent --out clear.png"));
+        let (opaque, clear) = (decode_png(&folder, "opaque.png").1, decode_png(&folder, "clear.png").1);
+        let share =
+            |wanted: fn(u8) -> bool| clear.chunks(4).filter(|pixel| wanted(pixel[3])).count() as f32 / (640.0 * 360.0);
+        assert!(
+            share(|alpha| alpha == 0) > 0.6
+                && share(|alpha| alpha == 255) > 0.002
+                && share(|alpha| alpha % 255 > 0) > 0.01
+        );
+        for (seen, own) in opaque.chunks(4).zip(clear.chunks(4)) {
+            let laid = |at: usize| {
+                (f32::from(own[at]) - f32::from(opaque[at])) * f32::from(own[3]) / 255.0 + f32::from(opaque[at])
+            };
+            assert!((0..3).all(|at| (laid(at) - f32::from(seen[at])).abs() < 2.5), "{own:?} for {seen:?}");
+        }
+    }
+}
+
+#[test]
+fn a_still_can_be_8k() {
+    let raw = Folder::with(&pair()).succeeds(&format!("{RENDER} --size 7680x4320 --at 9 --out -")).stdout;
+    assert_eq!(raw.len(), 7680 * 4320 * 4);
+    let (top, bottom) = raw.split_at(raw.len() / 2);
+    assert!([top, bottom].iter().all(|half| half.chunks(4 * 97).filter(|pixel| pixel[0] > 100).count() > 100));
+}
+
+#[test]
+fn a_script_gives_a_moment_the_same_pixels_at_any_rate() {
+    let folder = Folder::with(&pair());
+    folder.write("other.csv", "tick,neuron\n2,0\n");
+    let script = "nidaviz-script 1\n0 speed 9\n0 camera yaw=0\n0.1 add_run\n0.1 input other.csv\n0.1 layout reading\n\
+        0.15 caption \"Two runs\"\n0.5 camera yaw=70 zoom=1.5\n0.5 end\n";
+    folder.write("talk.nvscript", script);
+    let common = format!("{RENDER} --size 427x241 --script talk.nvscript --out -");
+    let [slow, fast, still] = ["--fps 30", "--fps 240 --from 0.3", "--at 0.4"]
+        .map(|words| folder.succeeds(&format!("{common} {words}")).stdout);
+    let [slow, fast]: [Vec<_>; 2] = [&slow, &fast].map(|raw| raw.chunks(427 * 241 * 4).collect());
+    assert_eq!((slow.len(), fast.len()), (15, 48));
+    assert!(slow[12] == still && fast[24] == still && fast[25] != still);
+}
+
+#[test]
+fn a_faulty_script_is_refused_before_any_frame() {
+    let folder = Folder::with(&pair());
+    folder.write("talk.nvscript", "nidaviz-script 1\n0 play\n90 trace fire=1@6\n");
+    assert_mentions(
+        &folder.fails(&format!("{RENDER} --script talk.nvscript --out v.mp4"), 1),
+        &["talk.nvscript", "line 3", "1@5"],
+    );
+    assert_mentions(&folder.fails("render talk.nvscript --out v.mp4", 1), &["--script"]);
+    assert_mentions(
+        &folder.fails(&format!("{RENDER} --script talk.nvscript --out s.png --report talk.nvscript"), 1),
+        &["input"],
+    );
+    assert_eq!(folder.list("."), ["in.csv", "net.json", "talk.nvscript"]);
+}
+
+#[test]
+fn names_in_other_scripts_are_drawn_in_their_own_letters() {
+    let title = |name: &str| {
+        let mut file = pair();
+        file["name"] = json!(name);
+        Folder::with(&file).succeeds("render net.json --size 320x180 --at 0 --out -").stdout
+    };
+    // The built-in font has neither of these Hebrew words, and would draw both as the same row of boxes.
+    assert!(title("רשת") != title("עצב"));
+}

@@ -1,78 +1,14 @@
-//! Drives the window's panels by their labels, and checks the scene that results.
+//! Drives the window's transport, picture and export by their labels, and checks the scene that results.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-use egui::{Key, Pos2, vec2};
-use egui_kittest::Harness;
+use egui::{Key, vec2};
 use egui_kittest::kittest::Queryable;
 use nidaviz::analysis::{Causes, Direction};
-use nidaviz::app::Viewer;
 use nidaviz::scene::{Element, PaletteName, Scene, Visibility};
 use serde_json::json;
 
-use crate::scene::{converging, neuron, pixel_of};
-use crate::support::{Folder, gpu, nida, pair, simulate};
-
-struct Window(Harness<'static, Viewer>);
-
-impl Window {
-    fn open(scene: Scene) -> Self {
-        let textures =
-            egui_wgpu::Renderer::new(&gpu().device, nidaviz::render::Target::ENCODED_FORMAT, Default::default());
-        let viewer = Viewer::new(gpu(), Arc::new(egui::epaint::mutex::RwLock::new(textures)), scene.into(), None);
-        let builder = Harness::builder().with_size([1000.0, 720.0]).with_step_dt(0.05);
-        let mut window = Self(builder.build_ui_state(|ui, viewer: &mut Viewer| viewer.ui(ui), viewer));
-        window.settle();
-        window
-    }
-
-    fn scene(&self) -> &Scene {
-        self.0.state().scene()
-    }
-
-    fn settle(&mut self) {
-        let began = Instant::now();
-        self.0.run_steps(2);
-        while self.0.state().is_busy() {
-            assert!(began.elapsed() < Duration::from_secs(120), "the background work does not end");
-            std::thread::sleep(Duration::from_millis(10));
-            self.0.step();
-        }
-        self.0.step();
-    }
-
-    fn click(&mut self, label: &str) {
-        self.0.get_by_label(label).click();
-        self.settle();
-    }
-
-    fn press(&mut self, key: Key) {
-        self.0.key_press(key);
-        self.settle();
-    }
-
-    fn drag(&mut self, from: Pos2, to: Pos2) {
-        self.0.hover_at(from);
-        self.0.drag_at(from);
-        self.0.hover_at(from.lerp(to, 0.5));
-        self.0.hover_at(to);
-        self.0.drop_at(to);
-        self.settle();
-    }
-
-    fn place_of(&self, element: Element) -> Pos2 {
-        let picture = self.0.get_by_label("3D view").rect();
-        let projection = nidaviz::figure::projection(self.scene(), picture);
-        nidaviz::figure::position(picture, pixel_of(self.scene(), &projection, element))
-    }
-
-    /// `height` runs from 0 at the ruler to 1 under the last lane.
-    fn on_timeline(&self, tick: f32, height: f32) -> Pos2 {
-        let track = self.0.get_by_label("Timeline").rect().shrink2(vec2(8.0, 0.0));
-        track.lerp_inside(vec2(tick / self.scene().trial().ticks as f32, height))
-    }
-}
+use crate::harness::Window;
+use crate::scene::{converging, neuron};
+use crate::support::{Folder, nida, pair, simulate};
 
 #[test]
 fn the_transport_plays_pauses_steps_and_resets() {

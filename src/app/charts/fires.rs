@@ -30,7 +30,7 @@ impl Named for Outputs {
 
 impl Chart for Outputs {
     fn height(&self, scene: &Scene) -> f32 {
-        (LANE_HEIGHT * (scene.network().outputs().len() + 1) as f32 + 4.0).min(180.0)
+        (LANE_HEIGHT * (scene.network().outputs().len() + 1) as f32 + 4.0).clamp(40.0, 200.0)
     }
 
     fn show(&mut self, ui: &mut Ui, area: Rect, axis: Axis, desk: &mut Desk) {

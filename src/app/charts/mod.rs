@@ -45,7 +45,7 @@ impl Default for Timeline {
 impl Timeline {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let Some(chart) = open_tab(&mut self.charts, &desk.stage.panels().chart, desk.scene) else { return };
-        let (height, is_timed) = (chart.height(desk.scene).min(0.2 * ui.available_height()), chart.is_timed());
+        let (height, is_timed) = (chart.height(desk.scene).min(0.23 * ui.available_height()), chart.is_timed());
         let panel = Panel::bottom(("time", chart.name(), chart.height(desk.scene) as u32)).resizable(true);
         let sizes = FIXED_HEIGHT + 24.0..=(0.75 * ui.available_height()).max(FIXED_HEIGHT + 24.0);
         let frame = style::panel(ui).inner_margin(egui::Margin::symmetric(14, 8));

@@ -105,7 +105,7 @@ impl Rows {
             painter.rect_filled(
                 Rect::from_x_y_ranges(area.x_range(), band),
                 0.0,
-                ui.visuals().strong_text_color().gamma_multiply(0.16),
+                ui.visuals().strong_text_color().gamma_multiply(if sheet.row_height() < 8.0 { 0.22 } else { 0.07 }),
             );
         }
         self.paint_marks(ui, &sheet);
@@ -249,10 +249,10 @@ impl Sheet {
         let (scene, size) = (&self.events.0, (self.area.size() * self.pixels_per_point).round().max(vec2(1.0, 1.0)));
         let (width, height) = (size.x as usize, size.y as usize);
         let tick_width = self.axis.x(1.0) - self.axis.x(0.0);
-        let mark = vec2((0.6 * tick_width).clamp(1.5, 4.0), (0.75 * self.row_height()).min(16.0));
+        let mark = vec2((0.8 * tick_width).clamp(1.5, 4.0), (0.75 * self.row_height()).min(16.0));
         let count = scene.trial().log.count_in(self.ticks(self.area.left(), self.area.right()));
         // A few fires among many rows must not shrink to specks.
-        let least_height = if count < 20_000 { 1.6 } else { 0.0 };
+        let least_height = if count < 20_000 { 2.0 } else { 0.0 };
         let mark = (mark.max(vec2(0.0, least_height)) * self.pixels_per_point).round().max(vec2(1.0, 1.0));
         let stamp = |log: &Log, strength: f32, pixels: &mut [Color32]| {
             let mut cells = vec![(0u32, NeuronIndex(0)); width * height];

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::app::style::{choice, divide, heading, heading_with, number, slider, switch};
+use crate::app::style::{choice, divide, field, heading, heading_with, number, slider, switch};
 use crate::app::tabs::{Desk, Named, Tab};
 use crate::network::{MAX_TICKS, Tick};
 use crate::scene::{Busy, Command, GHOST_OPACITIES, Rule, SLAB_THICKNESSES, Signs, Slab, SlabAxis, Visibility};
@@ -48,8 +48,8 @@ fn visibility(ui: &mut Ui, desk: &mut Desk) {
         rule(ui, Rule::HideIdle, "Hide what is never active");
         rule(ui, Rule::Reveal, "Visible upon activity");
         let ticks = ui.horizontal(|ui| {
-            rule(ui, Rule::Fade, "Fade");
-            number(ui, "after idle ticks", view.fade_after, 0..=MAX_TICKS)
+            rule(ui, Rule::Fade, "Fade after");
+            (field(ui, "Idle ticks", view.fade_after, 0..=MAX_TICKS), ui.label("idle ticks")).0
         });
         desk.send(ticks.inner.into_iter().flat_map(|ticks| [Command::FadeAfter(ticks), Command::Rule(Rule::Fade)]));
     });
@@ -66,8 +66,9 @@ impl Filter {
         (self.busy, self.recent) = (view.filters.busy.or(self.busy), view.recent.or(self.recent));
         let busy = self.busy.unwrap_or(Busy { more_than: 1, from: 0, to: scene.trial().ticks });
         ui.horizontal(|ui| {
-            let on = switch(ui, view.filters.busy.is_some(), "Busy neurons").map(|on| on.then_some(busy));
-            let count = number(ui, "fires above", busy.more_than, 0..=u32::MAX);
+            let on = switch(ui, view.filters.busy.is_some(), "Fires more than").map(|on| on.then_some(busy));
+            let count = field(ui, "Fire count", busy.more_than, 0..=u32::MAX);
+            ui.label("times");
             desk.send(on.or(count.map(|more_than| Some(Busy { more_than, ..busy }))).map(Command::OnlyBusy));
         });
         if view.filters.busy.is_some() {
@@ -80,8 +81,9 @@ impl Filter {
         }
         let ticks = self.recent.unwrap_or(20);
         ui.horizontal(|ui| {
-            let on = switch(ui, view.recent.is_some(), "Just fired").map(|on| on.then_some(ticks));
-            desk.send(on.or(number(ui, "within ticks", ticks, 0..=MAX_TICKS).map(Some)).map(Command::OnlyRecent));
+            let on = switch(ui, view.recent.is_some(), "Fired in the last").map(|on| on.then_some(ticks));
+            desk.send(on.or(field(ui, "Recent ticks", ticks, 0..=MAX_TICKS).map(Some)).map(Command::OnlyRecent));
+            ui.label("ticks");
         });
         let signs = [(Signs::Both, "Both signs"), (Signs::Excitatory, "Excitatory"), (Signs::Inhibitory, "Inhibitory")];
         desk.send(choice(ui, view.filters.signs, &signs).map(Command::Synapses));
