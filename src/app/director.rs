@@ -84,6 +84,13 @@ impl Director {
         self.draft.start = Events(stage.scenes()[0].clone());
     }
 
+    /// Follows files that have changed, unless the window has since moved on to another input.
+    pub fn reload(&mut self, stage: &Stage) {
+        if stage.scene().origin() == self.draft.start.0.origin() && stage.scene().samples().drawing.is_none() {
+            self.start_from(stage);
+        }
+    }
+
     pub fn draft(&self) -> &Draft {
         &self.draft
     }

@@ -22,7 +22,7 @@ const POINTER: [(&str, &str); 13] = [
     ("Drop a file", "Open it"),
 ];
 
-const KEYS: [(&str, &str); 19] = [
+const KEYS: [(&str, &str); 20] = [
     ("Space, B", "Play or pause, play backward"),
     ("Left, Right", "Step one tick"),
     ("P, N", "Previous, next fire"),
@@ -37,7 +37,8 @@ const KEYS: [(&str, &str); 19] = [
     ("Page Up, Page Down", "Previous, next sample or trial"),
     ("Ctrl + F", "Search"),
     ("Ctrl + Z, Ctrl + Shift + Z", "Undo, redo"),
-    ("Ctrl + O, Ctrl + I", "Open, open an input"),
+    ("Ctrl + O, Ctrl + Shift + O", "Open, open beside"),
+    ("Ctrl + I", "Open an input"),
     ("Ctrl + S, Ctrl + Shift + S", "Save the network, the view"),
     ("Ctrl + E", "Export"),
     ("Ctrl + plus, Ctrl + minus", "Larger, smaller panels"),
@@ -49,9 +50,11 @@ pub(super) fn read(ui: &mut Ui, desk: &mut Desk) {
     // A binding also matches with Shift held, so those that need Shift come first.
     let presses = |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key));
     let requests = [
+        (ctrl | shift, Key::O, Request::ChooseFile(Purpose::OpenBeside)),
         (ctrl, Key::O, Request::ChooseFile(Purpose::Open)),
         (ctrl, Key::I, Request::ChooseFile(Purpose::Input)),
         (ctrl | shift, Key::S, Request::ChooseFile(Purpose::SaveView)),
+        (ctrl, Key::S, Request::ChooseFile(Purpose::SaveNetwork)),
         (ctrl, Key::E, Request::Export { script: false }),
         (plain, Key::F1, Request::Help),
     ];
@@ -90,6 +93,9 @@ pub(super) fn read(ui: &mut Ui, desk: &mut Desk) {
         (plain, Key::Escape, Some(if scene.trace().is_some() { Command::ClearTrace } else { Command::Select(None) })),
         (plain, Key::PageUp, super::side::neighbouring_input(scene, -1)),
         (plain, Key::PageDown, super::side::neighbouring_input(scene, 1)),
+        (ctrl | shift, Key::Z, Some(Command::Redo)),
+        (ctrl, Key::Y, Some(Command::Redo)),
+        (ctrl, Key::Z, Some(Command::Undo)),
         (plain, Key::F5, Some(Command::Reload)),
     ];
     for (modifiers, key, command) in bindings {

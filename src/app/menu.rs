@@ -16,6 +16,7 @@ impl Viewer {
         egui::MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding.x = 7.0;
             ui.menu_button("File", |ui| self.file_menu(ui));
+            ui.menu_button("Edit", |ui| self.edit_menu(ui));
             ui.menu_button("Examples", |ui| self.examples_menu(ui));
             if ui.add_enabled(!self.exporter.is_running(), Button::new("Export…")).clicked() {
                 self.request(Request::Export { script: false });
@@ -48,8 +49,9 @@ impl Viewer {
         let has_room = self.session.stage.scenes().len() < MOST_RUNS;
         entry(ui, "Open…", "Ctrl+O", true, Purpose::Open);
         entry(ui, "Open input…", "Ctrl+I", true, Purpose::Input);
-        entry(ui, "Open beside…", "", has_room, Purpose::OpenBeside);
+        entry(ui, "Open beside…", "Ctrl+Shift+O", has_room, Purpose::OpenBeside);
         ui.separator();
+        entry(ui, "Save network…", "Ctrl+S", true, Purpose::SaveNetwork);
         entry(ui, "Save view…", "Ctrl+Shift+S", true, Purpose::SaveView);
         ui.separator();
         if ui.add_enabled(self.scene().origin().source.is_some(), Button::new("Reload").shortcut_text("F5")).clicked() {
@@ -65,6 +67,19 @@ impl Viewer {
             let paths: Vec<_> = origin.files().map(|file| file.to_string_lossy()).collect();
             if ui.button(names.join(" with ")).on_hover_text(paths.join("\n")).clicked() {
                 self.open(origin);
+            }
+        }
+    }
+
+    fn edit_menu(&mut self, ui: &mut Ui) {
+        let edits = self.scene().edits();
+        let entries = [
+            ("Undo", "Ctrl+Z", edits.can_undo(), Command::Undo),
+            ("Redo", "Ctrl+Shift+Z", edits.can_redo(), Command::Redo),
+        ];
+        for (name, keys, is_possible, command) in entries {
+            if ui.add_enabled(is_possible, Button::new(name).shortcut_text(keys)).clicked() {
+                self.send(command);
             }
         }
     }

@@ -157,7 +157,7 @@ impl Viewer {
 
     /// Lets panels look at what is on show, and then does what they ask.
     fn at_desk<R>(&mut self, show: impl FnOnce(Plugged, &mut Desk) -> R) -> R {
-        let stage = self.preview().unwrap_or(self.stage()).clone();
+        let stage = self.preview().unwrap_or(self.stage()).clone().with_panels_of(self.stage());
         let mut desk = Desk {
             stage: &stage,
             scene: stage.scene(),
@@ -224,10 +224,13 @@ impl Viewer {
         if matches!(command, Command::Open(_) | Command::OpenView(_)) {
             self.forget_old_run();
         }
-        if matches!(command, Command::Reload) {
-            self.director.start_from(&self.session.stage);
+        if matches!(command, Command::Reload) && self.stage().scenes().len() == 1 {
+            self.director.reload(&self.session.stage);
         }
-        if matches!(command, Command::Open(_) | Command::OpenView(_) | Command::Reload | Command::Input(_)) {
+        if matches!(
+            command,
+            Command::Open(_) | Command::OpenView(_) | Command::Reload | Command::Input(_) | Command::Data { .. }
+        ) {
             self.notice = caveat(self.scene().run()).map(Ok);
             self.files.remember(command, &self.session.stage);
         }

@@ -32,6 +32,7 @@ pub(super) fn charts() -> Vec<Box<dyn Chart>> {
         Box::<charts::Raster>::default(),
         Box::<charts::Charge>::default(),
         Box::<charts::Counts>::default(),
+        Box::<charts::Votes>::default(),
         Box::<array::Lanes>::default(),
     ]
 }

@@ -78,7 +78,7 @@ impl LookArgs {
             check_outputs(&read, &Vec::from_iter(outputs.iter().copied().flatten()))?;
             view.stage().map_err(|problem| problem.in_file(&request.source))?
         } else {
-            Scene::new(open(&request, outputs)?.run).with_origin(Origin::of(&request)).into()
+            Scene::opened(open(&request, outputs)?, Origin::of(&request)).into()
         };
         let request = |fire| TraceRequest { direction: self.direction, causes: self.causes, ..TraceRequest::new(fire) };
         let commands = [

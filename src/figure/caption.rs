@@ -56,6 +56,8 @@ fn subtitle(scene: &Scene) -> String {
     let subnetworks = &scene.geometry().subnetworks;
     let parts = [
         subnetworks.entered.map(|index| format!("Inside {}", subnetworks.sites[index].name)),
+        scene.samples().ensemble.as_ref().map(|_| format!("Member {}", scene.origin().member.unwrap_or(0))),
+        scene.edits().has_changed_network().then(|| "Edited".to_owned()),
         (scene.run().trials.len() > 1).then(|| format!("Trial {}", scene.trial_number())),
         scene.trace().map(|trace| describe(scene, trace)),
     ];

@@ -8,6 +8,8 @@ pub mod drawing;
 mod fonts;
 pub mod grid;
 #[cfg(feature = "viewer")]
+mod image;
+#[cfg(feature = "viewer")]
 mod labels;
 #[cfg(feature = "viewer")]
 mod legend;
@@ -19,4 +21,4 @@ mod overlay;
 mod reading;
 
 #[cfg(feature = "viewer")]
-pub use {fonts::use_installed_fonts, notes::radius_of, overlay::*};
+pub use {fonts::use_installed_fonts, image::paint_pixels, notes::radius_of, overlay::*};

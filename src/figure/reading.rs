@@ -12,6 +12,9 @@ const FOOT_HEIGHT: f32 = 30.0;
 const TICKS_WIDTH: f32 = 36.0;
 
 pub(super) fn paint_input(painter: &Painter, area: Rect, scene: &Scene) {
+    if let Some(size) = scene.image_size() {
+        return paint_image(painter, area, scene, size);
+    }
     let Some(area) = headed(painter, area, scene, "Input pulses") else { return };
     let strip = Strip::new(painter, area, scene, scene.network().inputs());
     let places = &scene.activity().input_places;
@@ -20,14 +23,55 @@ pub(super) fn paint_input(painter: &Painter, area: Rect, scene: &Scene) {
     strip.paint_foot(&counted(count as u64, "pulse"), text_colour(scene, 0.68));
 }
 
+fn paint_image(painter: &Painter, area: Rect, scene: &Scene, [width, height]: [u32; 2]) {
+    let (shape, words) = (vec2(width as f32, height as f32), vec2(0.0, HEADING_HEIGHT + FOOT_HEIGHT));
+    let size = shape * ((area.size() - words) / shape).min_elem();
+    let block = Align2::LEFT_CENTER.align_size_within_rect(size + words, area);
+    let Some(below) = headed(painter, block, scene, "Input image") else { return };
+    let image = Rect::from_min_size(below.min, size);
+    super::image::paint_scan(painter, image, scene);
+    let (number, label) = scene.sample().map_or((None, None), |sample| (sample.number, sample.label.as_ref()));
+    let foot = match (number, label) {
+        (Some(number), Some(label)) if area.width() > 160.0 => format!("Sample {number}, labelled {label}"),
+        (_, Some(label)) => format!("Label: {label}"),
+        (Some(number), None) => format!("Sample {number}"),
+        (None, None) => String::new(),
+    };
+    write(
+        painter,
+        image.left_bottom() + vec2(0.0, 9.0),
+        Align2::LEFT_TOP,
+        &foot,
+        (15.0, area.width()),
+        text_colour(scene, 0.68),
+    );
+}
+
 pub(super) fn paint_output(painter: &Painter, area: Rect, scene: &Scene) {
     let Some(area) = headed(painter, area, scene, "Output fires") else { return };
     let (network, activity) = (scene.network(), scene.activity());
     let strip = Strip::new(painter, area, scene, network.outputs());
+    let window = network.protocol().filter(|_| scene.sample().is_some()).map(|protocol| protocol.window.clone());
     let fires =
         activity.output_fires.iter().map(|fire| (fire.shown_tick(network), activity.output_places[fire.neuron.get()]));
     let count = strip.paint_marks(fires, colour(scene.view().palette.colours().output));
-    strip.paint_foot(&counted(count as u64, "fire"), text_colour(scene, 0.68));
+    window.iter().for_each(|window| strip.paint_window(window));
+    // One output has answered as soon as it fires in the window. Of several, any may still overtake the others.
+    let is_decided = window.is_some_and(|window| {
+        let first = activity
+            .output_fires
+            .iter()
+            .find(|fire| window.contains(&fire.tick))
+            .filter(|_| network.outputs().len() == 1);
+        scene.playback().time() >= first.map_or(window.end, |fire| fire.tick).into()
+    });
+    match scene.verdict().filter(|_| is_decided) {
+        Some((answer, is_right)) => {
+            let remark = if is_right == Some(false) { " (wrong)" } else { "" };
+            strip.paint_foot(&format!("Answer: {answer}{remark}"), text_colour(scene, 1.0));
+        }
+        None => strip.paint_foot(&counted(count as u64, "fire"), text_colour(scene, 0.68)),
+    }
 }
 
 /// Gives what is left under the heading, if that is of any use.
@@ -70,6 +114,27 @@ impl<'a> Strip<'a> {
     fn y(&self, tick: f64) -> f32 {
         let share = (tick / f64::from(self.scene.trial().ticks.max(1))).min(1.0) as f32;
         egui::lerp(self.track.y_range().shrink(4.0), share)
+    }
+
+    fn paint_window(&self, window: &std::ops::Range<Tick>) {
+        let band = Rect::from_x_y_ranges(self.track.x_range(), self.y(window.start.into())..=self.y(window.end.into()));
+        let ink = colour(self.scene.view().palette.colours().output);
+        self.painter.rect(
+            band,
+            0.0,
+            ink.gamma_multiply(0.13),
+            (1.0, ink.gamma_multiply(0.55)),
+            egui::StrokeKind::Inside,
+        );
+        let galley = super::line_of(self.painter, "decision window", 12.0, band.width());
+        let above = band.center_top() - vec2(galley.size().x / 2.0, galley.size().y + 2.0);
+        super::paint_outlined(
+            self.painter,
+            above.max(self.track.min),
+            galley,
+            self.scene,
+            text_colour(self.scene, 0.75),
+        );
     }
 
     /// Takes ticks in order, each with its column. Paints those that have passed, and counts them.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::{ArrayInput, FileError, Source, open_array};
 use crate::network::{Network, Rules};
-use crate::sim::{Ending, MAX_FIRES, QUIET_LIMIT, Run, RunOptions, Simulator};
+use crate::sim::{Ending, MAX_FIRES, QUIET_LIMIT, Run, RunOptions, Simulator, Stimulus};
 use crate::task::{DataSet, Ensemble};
 
 #[derive(Clone, Debug, Default)]
@@ -41,6 +41,12 @@ pub struct Opened {
     pub simulate_time: Duration,
 }
 
+impl Opened {
+    pub fn unsimulated(run: Run, began: Instant) -> Self {
+        Self { run, ensemble: None, data: None, load_time: began.elapsed(), simulate_time: Duration::ZERO }
+    }
+}
+
 impl OpenRequest {
     pub fn input_files(&self) -> Vec<&Path> {
         [&self.source]
@@ -56,9 +62,7 @@ impl OpenRequest {
     /// silenced neurons, and with its own stimulus and length unless the request has a stimulus.
     pub fn open(&self) -> Result<Opened, FileError> {
         let began = Instant::now();
-        let unsimulated = |run| {
-            Ok(Opened { run, ensemble: None, data: None, load_time: began.elapsed(), simulate_time: Duration::ZERO })
-        };
+        let unsimulated = |run| Ok(Opened::unsimulated(run, began));
         let source = self.read_source()?;
         let network = self.network_of(&source)?;
         self.check_array(&network)?;
@@ -77,8 +81,23 @@ impl OpenRequest {
             Source::Network(_) => {}
             Source::Ensemble(whole) => ensemble = Some(whole),
         }
+        Ok(Opened { ensemble, ..self.simulate(network, own_stimulus, &options, began)? })
+    }
+
+    /// Runs a network that is already open on this request's input.
+    pub fn open_on(&self, network: Arc<Network>) -> Result<Opened, FileError> {
+        self.simulate(network, None, &self.options, Instant::now())
+    }
+
+    fn simulate(
+        &self,
+        network: Arc<Network>,
+        mut own_stimulus: Option<Stimulus>,
+        options: &RunOptions,
+        began: Instant,
+    ) -> Result<Opened, FileError> {
         match self.array_input(&network)? {
-            Some(ArrayInput::Activity(run)) => return unsimulated(run),
+            Some(ArrayInput::Activity(run)) => return Ok(Opened::unsimulated(run, began)),
             Some(ArrayInput::Stimulus(stimulus)) => own_stimulus = Some(stimulus),
             None => {}
         }
@@ -86,11 +105,17 @@ impl OpenRequest {
         let simulator = Simulator::new(network.clone()).map_err(refused)?;
         let (stimulus, data) = match own_stimulus {
             Some(own) => (own, None),
-            None => self.read_input(&simulator, &options)?,
+            None => self.read_input(&simulator, options)?,
         };
         let load_time = began.elapsed();
-        let run = simulator.run(stimulus, &options).map_err(refused)?;
-        Ok(Opened { run, ensemble, data: data.map(Arc::new), load_time, simulate_time: began.elapsed() - load_time })
+        let run = simulator.run(stimulus, options).map_err(refused)?;
+        Ok(Opened {
+            run,
+            ensemble: None,
+            data: data.map(Arc::new),
+            load_time,
+            simulate_time: began.elapsed() - load_time,
+        })
     }
 
     fn network_of(&self, source: &Source) -> Result<Arc<Network>, FileError> {

@@ -67,7 +67,14 @@ impl Scene {
                 self.refit();
             }
             Command::Reload => self.reload()?,
-            Command::Input(file) => self.read_input(file)?,
+            Command::Input(file) => self.read_input(Some(file), None, None)?,
+            Command::Data { file, labels } => self.read_input(Some(file), Some(labels), None)?,
+            Command::Sample(number) => self.read_sample(number)?,
+            Command::Draw(strokes) => self.draw(strokes)?,
+            Command::Member(number) => self.open_member(number)?,
+            Command::Edit(edit) => self.edit(&edit)?,
+            Command::Undo | Command::Redo => self.undo(command == Command::Redo)?,
+            Command::Saved { over_source } => self.mark_saved(over_source),
             Command::PulseInputs => self.pulse_inputs()?,
             Command::EditArray(edit) => {
                 let run = self.array_edited(edit)?;
@@ -171,7 +178,7 @@ impl Scene {
         }
     }
 
-    fn find(&self, name: &ElementName) -> Result<Element, CommandError> {
+    pub(super) fn find(&self, name: &ElementName) -> Result<Element, CommandError> {
         name.find(self.network()).ok_or_else(|| CommandError::NoSuchElement(name.clone()))
     }
 

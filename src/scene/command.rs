@@ -9,11 +9,11 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Busy, Camera, ElementName, Layout, Origin, PaletteName, Panels, Pose, Rule, Signs, Slab, Toggle, TraceRequest,
-    Visibility,
+    Busy, Camera, Edit, ElementName, Layout, Origin, PaletteName, Panels, Pose, Rule, Signs, Slab, Strokes, Toggle,
+    TraceRequest, Visibility,
 };
 use crate::analysis::TraceError;
-use crate::danna::Edit;
+use crate::danna;
 use crate::formats::FileError;
 use crate::network::Tick;
 use crate::sim::NoSuchTrial;
@@ -125,12 +125,31 @@ pub enum Command {
     Reload,
     /// Runs the same network on another file.
     Input(PathBuf),
+    /// Runs it on the first of some IDX images, which have these labels.
+    Data {
+        file: PathBuf,
+        labels: PathBuf,
+    },
+    /// Of the input's data set, or of the task's built-in one.
+    Sample(usize),
+    Draw(Strokes),
+    /// Of the ensemble, on the same sample.
+    Member(usize),
     Trial(usize),
+
+    Edit(Edit),
+    Undo,
+    Redo,
+    /// Notes that the edited network has been written to a file.
+    #[serde(skip)]
+    Saved {
+        over_source: bool,
+    },
     /// Runs the same network on a pulse of 1 to every input.
     PulseInputs,
     /// Changes a DANNA array, and runs it again.
     #[serde(skip)]
-    EditArray(Edit),
+    EditArray(danna::Edit),
 
     /// Puts a copy of the current run beside it, and makes that the current one.
     AddRun,
@@ -171,6 +190,8 @@ impl Command {
             Self::Open(_) | Self::OpenView(_) | Self::OpenBeside(_) | Self::Reload => Some("Opening"),
             Self::FoldAll(_) | Self::Fold(_) | Self::Unfold(_) | Self::Enter(_) | Self::Trial(_) => Some("Arranging"),
             Self::Input(_) | Self::PulseInputs | Self::EditArray(_) => Some("Running"),
+            Self::Data { .. } | Self::Sample(_) | Self::Draw(_) | Self::Member(_) => Some("Running"),
+            Self::Edit(_) | Self::Undo | Self::Redo => Some("Running"),
             Self::Trace(_) => Some("Tracing"),
             _ => None,
         }
@@ -178,12 +199,15 @@ impl Command {
 
     /// Whether it drops the current network, and with it any edits.
     pub fn replaces_network(&self) -> bool {
-        matches!(self, Self::Open(_) | Self::OpenView(_) | Self::Reload | Self::CloseRun)
+        matches!(self, Self::Open(_) | Self::OpenView(_) | Self::Reload | Self::Member(_) | Self::CloseRun)
     }
 
     /// Whether this leaves nothing of an earlier command that came just before it.
     pub fn supersedes(&self, earlier: &Self) -> bool {
-        matches!(self, Self::Trace(_) | Self::Trial(_) | Self::Reload)
+        if let (Self::Edit(edit), Self::Edit(earlier)) = (self, earlier) {
+            return edit.amends && earlier.amends && edit.element == earlier.element;
+        }
+        matches!(self, Self::Trace(_) | Self::Trial(_) | Self::Sample(_) | Self::Draw(_) | Self::Reload)
             && std::mem::discriminant(self) == std::mem::discriminant(earlier)
     }
 
@@ -192,6 +216,7 @@ impl Command {
         match self {
             Self::Open(origin) | Self::OpenBeside(origin) => origin.files_mut().collect(),
             Self::Input(file) => vec![file],
+            Self::Data { file, labels } => vec![file, labels],
             _ => Vec::new(),
         }
     }
@@ -208,6 +233,7 @@ impl Command {
             Self::Frame { aspect: value, .. } | Self::Scale(value) | Self::GhostOpacity(value) => value.is_finite(),
             Self::Slab(Some(slab)) => (slab.at + slab.thickness).is_finite(),
             Self::Camera(pose) => pose.channels().iter().all(|value| value.is_finite()),
+            Self::Draw(ref strokes) => strokes.iter().flatten().all(|point| point.is_finite()),
             Self::Place(camera) => camera.is_valid(),
             _ => true,
         }

@@ -1,6 +1,6 @@
 //! A stage as the commands that make it, for saved views and for the keyframes of a script.
 
-use super::{Command, CommandError, Origin, Scene, Stage};
+use super::{Command, CommandError, Scene, Stage};
 
 /// Commands that together set one thing, whatever it was before.
 type Setting = Vec<Command>;
@@ -8,10 +8,13 @@ type Setting = Vec<Command>;
 impl Scene {
     /// What is run, starting with `open`.
     fn run_settings(&self) -> Vec<Setting> {
-        let origin = &*self.origin;
+        let [member, input, sample] = self.origin.choices().map(Vec::from_iter);
         vec![
-            vec![Command::Open(Origin { input: None, ..origin.clone() })],
-            origin.input.clone().map(Command::Input).into_iter().collect(),
+            vec![Command::Open(self.origin.bare())],
+            member,
+            input,
+            self.samples.drawing.as_ref().map_or(sample, |strokes| vec![Command::Draw((**strokes).clone())]),
+            self.edits.log.iter().cloned().map(Command::Edit).collect(),
             vec![Command::Trial(self.trial_number)],
             vec![self.trace().map_or(Command::ClearTrace, |trace| Command::Trace(trace.request))],
         ]
@@ -98,7 +101,7 @@ impl Stage {
                 let own = self.scenes()[nth].run_settings().swap_remove(place);
                 send(self, missing(&own, setting))?;
             }
-            // No command takes an input away again, short of opening the run afresh.
+            // No command takes an input or an edit away again, short of opening the run afresh.
             if self.scenes()[nth].run_settings() != goal {
                 send(self, &goal.concat())?;
             }

@@ -10,6 +10,7 @@ mod camera;
 mod command;
 mod curve;
 mod describe;
+mod edit;
 mod element;
 mod geometry;
 mod layout;
@@ -18,6 +19,7 @@ mod palette;
 mod pick;
 mod playback;
 mod rerun;
+mod samples;
 pub mod script;
 mod shown;
 mod stage;
@@ -32,6 +34,7 @@ pub use array::{ARRAY_TAB, ARRAY_VIEW};
 pub use camera::{Camera, Ease, Pose, Projection};
 pub use command::{Command, CommandError};
 pub use curve::Curve;
+pub use edit::{Edit, Edits};
 pub use element::{Element, ElementName, search, subnetwork_names};
 pub use geometry::{CLUSTER_NEURONS, Cluster, Geometry};
 use glam::Vec3;
@@ -39,6 +42,7 @@ pub use layout::{Area, Layout, Pane};
 pub use origin::Origin;
 pub use palette::{Colour, KINDS, Palette, PaletteName};
 pub use playback::{Playback, SPEEDS};
+pub use samples::{Samples, Strokes};
 pub use shown::{Showing, Shown};
 pub use stage::{MOST_RUNS, Panels, Stage};
 pub use subnetworks::{Site, Subnetworks};
@@ -58,6 +62,8 @@ const MOST_NEURONS_WITH_LEVELS: usize = 2000;
 #[derive(Clone)]
 pub struct Scene {
     origin: Arc<Origin>,
+    samples: Samples,
+    edits: Arc<Edits>,
     run: Arc<Run>,
     /// The run whose stimulus an edited array takes.
     before_array_edits: Option<Arc<Run>>,
@@ -81,24 +87,13 @@ impl Scene {
         Self::of(Arc::new(run), Arc::default())
     }
 
-    pub fn open(origin: Origin) -> Result<Self, CommandError> {
-        let mut scene = Self::new(origin.open()?).with_origin(origin);
-        if let Some(input) = scene.origin.input.clone().filter(|_| scene.origin.example.is_some()) {
-            scene.read_input(input)?;
-        }
-        Ok(scene)
-    }
-
-    /// Records where the run came from.
-    pub fn with_origin(self, mut origin: Origin) -> Self {
-        // A saved view must find its files from any folder.
-        origin.files_mut().for_each(|file| *file = std::path::absolute(&*file).unwrap_or_else(|_| file.clone()));
-        Self { origin: Arc::new(origin), ..self }
-    }
-
     /// The same run as it would look if it had just been opened.
     pub fn afresh(&self) -> Self {
-        Self::of(self.run.clone(), self.origin.clone())
+        Self {
+            samples: self.samples.clone(),
+            edits: self.edits.clone(),
+            ..Self::of(self.run.clone(), self.origin.clone())
+        }
     }
 
     fn of(run: Arc<Run>, origin: Arc<Origin>) -> Self {
@@ -109,6 +104,8 @@ impl Scene {
             view: View::new(Camera::facing(&geometry), visibility, charge_levels),
             playback: Playback::new(run.trials[0].ticks, activity.natural_speed),
             origin,
+            samples: Samples::default(),
+            edits: Arc::default(),
             run,
             before_array_edits: None,
             geometry: Arc::new(geometry),
@@ -134,7 +131,7 @@ impl Scene {
     }
 
     fn suited_layout(&self) -> Layout {
-        Layout::Network
+        if self.image_size().is_some() { Layout::Reading } else { Layout::Network }
     }
 
     pub fn origin(&self) -> &Origin {

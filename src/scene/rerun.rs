@@ -3,9 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Activity, CommandError, Geometry, Playback, Scene, Shown, Trace, Visibility};
-use crate::formats::{ArrayInput, read_stimulus};
+use super::{Activity, CommandError, Geometry, Origin, Playback, Scene, Shown, Trace, Visibility};
+use crate::formats::{OpenRequest, Opened};
+use crate::network::Network;
 use crate::sim::{Run, RunOptions, Simulator, Stimulus};
+
+pub(super) fn simulate(network: Arc<Network>, stimulus: Stimulus, options: &RunOptions) -> Result<Run, CommandError> {
+    Simulator::new(network).and_then(|simulator| simulator.run(stimulus, options)).map_err(CommandError::refused)
+}
 
 impl Scene {
     /// Paused at tick 0, with nothing traced.
@@ -39,34 +44,51 @@ impl Scene {
     }
 
     pub(super) fn reload(&mut self) -> Result<(), CommandError> {
-        let run = Self::open((*self.origin).clone())?.run;
-        self.before_array_edits = None;
-        if run != self.run {
-            self.replace_run(Arc::unwrap_or_clone(run));
+        let mut fresh = Self::open((*self.origin).clone())?;
+        self.samples.drawing.iter().try_for_each(|strokes| fresh.draw((**strokes).clone()))?;
+        if fresh.run != self.run {
+            self.replace_run(Arc::unwrap_or_clone(fresh.run));
+            (self.before_array_edits, self.edits) = (None, Arc::default());
         }
+        self.samples = fresh.samples;
         Ok(())
     }
 
-    pub(super) fn read_input(&mut self, file: PathBuf) -> Result<(), CommandError> {
-        match ArrayInput::read(&file, &self.run.network, self.origin.ticks)? {
-            Some(ArrayInput::Activity(run)) => self.play_run(run),
-            Some(ArrayInput::Stimulus(stimulus)) => self.play_stimulus(stimulus)?,
-            None => self.play_stimulus(read_stimulus(&file, self.network())?)?,
-        }
-        Arc::make_mut(&mut self.origin).input = Some(file);
+    pub(super) fn read_input(
+        &mut self,
+        input: Option<PathBuf>,
+        labels: Option<PathBuf>,
+        sample: Option<usize>,
+    ) -> Result<(), CommandError> {
+        let mut origin = Origin { input, labels, sample, ..(*self.origin).clone() };
+        let Opened { run, data, .. } =
+            OpenRequest { options: self.options(), ..origin.request() }.open_on(self.run.network.clone())?;
+        self.play_run(run);
+        origin.make_absolute();
+        (self.origin, self.samples.data) = (Arc::new(origin), data);
         Ok(())
+    }
+
+    /// The run of an edited network on this scene's input.
+    pub(super) fn rerun_on(&self, network: Arc<Network>) -> Result<Run, CommandError> {
+        if self.is_episode() {
+            return Ok(OpenRequest { options: self.options(), ..self.origin.request() }.open_on(network)?.run);
+        }
+        simulate(network, self.run.stimulus(), &self.options())
+    }
+
+    fn options(&self) -> RunOptions {
+        let silenced = self.run.silenced.iter().map(|&neuron| self.network().neuron(neuron).id).collect();
+        RunOptions { ticks: self.origin.ticks, silenced }
     }
 
     pub(super) fn play_stimulus(&mut self, stimulus: Stimulus) -> Result<(), CommandError> {
-        let silenced = self.run.silenced.iter().map(|&neuron| self.network().neuron(neuron).id).collect();
-        let options = RunOptions { ticks: self.origin.ticks, silenced };
-        let simulator = Simulator::new(self.run.network.clone()).map_err(CommandError::refused)?;
-        self.play_run(simulator.run(stimulus, &options).map_err(CommandError::refused)?);
+        self.play_run(simulate(self.run.network.clone(), stimulus, &self.options())?);
         Ok(())
     }
 
-    fn play_run(&mut self, run: Run) {
-        self.before_array_edits = None;
+    pub(super) fn play_run(&mut self, run: Run) {
+        (self.before_array_edits, self.samples.drawing) = (None, None);
         // The look that suited a network at rest would hide what its first input does.
         if self.run.fire_count() == 0 && self.view.visibility == Visibility::Full && !self.view.charge_levels {
             (self.view.visibility, self.view.charge_levels) = Self::suited_look(&run);

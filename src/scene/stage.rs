@@ -79,6 +79,10 @@ impl Stage {
         Command::Frame { aspect: self.panes(size)[0].network.aspect(), for_orbit }
     }
 
+    pub fn with_panels_of(self, other: &Self) -> Self {
+        Self { panels: other.panels.clone(), ..self }
+    }
+
     /// Leaves the ground out of the picture's opacity, for an export.
     pub fn with_clear_ground(mut self) -> Self {
         self.scenes.iter_mut().for_each(|scene| scene.has_clear_ground = true);

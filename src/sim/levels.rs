@@ -48,7 +48,7 @@ impl Levels {
 
     /// Each neuron's charge at the end of a tick. Every call must name the same network and trial.
     pub fn after(&mut self, network: &Network, trial: &Trial, tick: Tick) -> impl Iterator<Item = f64> {
-        let end = tick.saturating_add(1).min(trial.ticks);
+        let end = tick.saturating_add(1).min(last_decision(network, trial));
         let (nearest, charges) = &self.checkpoints[self.checkpoints.partition_point(|(next, _)| *next <= end) - 1];
         if self.next > end || self.next < *nearest {
             self.next = *nearest;
@@ -76,7 +76,8 @@ impl Levels {
         let mut sends_to_it = vec![false; network.neurons().len()];
         let incoming = network.synapses().iter().filter(|synapse| synapse.target == neuron);
         incoming.for_each(|synapse| sends_to_it[synapse.source.get()] = true);
-        let mut arrivals = arrivals(network, trial, 0..trial.ticks, |source| sends_to_it[source.get()]);
+        let mut arrivals =
+            arrivals(network, trial, 0..last_decision(network, trial), |source| sends_to_it[source.get()]);
         arrivals.retain(|arrival| arrival.neuron == neuron);
         arrivals.sort_by_key(|arrival| arrival.tick);
         arrivals.chunk_by(|a, b| a.tick == b.tick).map(|together| levels.settle(trial, together)).collect()
@@ -101,6 +102,11 @@ impl Levels {
             left: left / self.units,
         }
     }
+}
+
+/// The engine stops before a fire could be reported after the end.
+fn last_decision(network: &Network, trial: &Trial) -> Tick {
+    trial.ticks.saturating_sub(network.rules().report_lag())
 }
 
 /// The pulses within some ticks, and the charge events that the chosen neurons cause there.

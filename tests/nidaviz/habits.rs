@@ -59,7 +59,7 @@ fn the_dialog_opens_a_network_then_its_input_and_remembers_them() {
     assert_eq!((window.scene().network().name(), window.scene().run().fire_count()), ("net", 0));
     window.click_all(&["Input", "Choose a file…", "in.csv", "Open file"]);
     assert_eq!(window.scene().run().fire_count(), 2);
-    window.click_all(&["File", "Open beside…", "net.json", "Open file"]);
+    window.click_all(&["File", "Open beside… Ctrl+Shift+O", "net.json", "Open file"]);
     assert_eq!(Vec::from_iter(window.stage().scenes().iter().map(|scene| scene.run().fire_count())), [2, 0]);
 
     drop(opened(&folder));

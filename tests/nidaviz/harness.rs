@@ -1,6 +1,8 @@
 //! The window without a display, driven by the labels of its controls.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,7 +16,20 @@ use nidaviz::scene::{Element, Scene, Stage, View};
 use crate::scene::pixel_of;
 use crate::support::gpu;
 
-pub struct Window(pub Harness<'static, Viewer>);
+pub struct Window(pub Harness<'static, Viewer>, pub Uploads);
+
+/// The last whole texture that the window has made.
+#[derive(Clone, Default)]
+pub struct Uploads(pub Rc<RefCell<Option<Arc<egui::ColorImage>>>>);
+
+impl egui_kittest::TestRenderer for Uploads {
+    fn handle_delta(&mut self, delta: &mut egui::TexturesDelta) {
+        let changes =
+            delta.set.drain().filter(|(id, _)| *id != egui::TextureId::default()).flat_map(|(_, changes)| changes);
+        changes.map(|change| change.image).for_each(|egui::ImageData::Color(image)| drop(self.0.replace(Some(image))));
+        delta.free.clear();
+    }
+}
 
 impl Window {
     pub fn open(scene: Scene) -> Self {
@@ -25,9 +40,13 @@ impl Window {
         let textures =
             egui_wgpu::Renderer::new(&gpu().device, nidaviz::render::Target::ENCODED_FORMAT, Default::default());
         let viewer = Viewer::new(gpu(), Arc::new(egui::epaint::mutex::RwLock::new(textures)), stage, settings);
+        let uploads = Uploads::default();
         let builder =
             Harness::builder().with_size([1000.0, 860.0]).with_step_dt(0.05).with_pixels_per_point(pixels_per_point);
-        let mut window = Self(builder.build_ui_state(|ui, viewer: &mut Viewer| viewer.ui(ui), viewer));
+        let mut window = Self(
+            builder.renderer(uploads.clone()).build_ui_state(|ui, viewer: &mut Viewer| viewer.ui(ui), viewer),
+            uploads,
+        );
         window.settle();
         window
     }

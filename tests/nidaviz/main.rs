@@ -8,17 +8,21 @@ mod commands;
 mod conformance;
 mod danna;
 mod data;
+#[cfg(feature = "viewer")]
+mod digits;
 mod drawing;
+#[cfg(feature = "viewer")]
+mod edits;
 mod evolution;
 mod examples;
-mod grid;
-mod lanes;
 #[cfg(feature = "viewer")]
 mod filters;
+mod grid;
 #[cfg(feature = "viewer")]
 mod habits;
 #[cfg(feature = "viewer")]
 mod harness;
+mod lanes;
 mod levels;
 #[cfg(feature = "viewer")]
 mod panels;

@@ -183,22 +183,11 @@ fn a_raster_of_a_million_fires_is_drawn_whole_and_its_rows_zoom() {
     let mut window = Window::open(Scene::new(simulate(&file, &format!("tick,neuron\n{pulses}"), Some(1000))));
     assert_eq!(window.scene().trial().log.len(), 1_000_000);
 
-    window.0.get_by_label("Raster").click();
-    let mut uploads = Vec::new();
-    while uploads.is_empty() {
-        window.0.step();
-        let changes = window.0.output().textures_delta.set.values().flatten().map(|change| change.image.clone());
-        uploads.extend(
-            changes
-                .map(|egui::ImageData::Color(image)| image)
-                .filter(|image| image.width() > 800 && image.height() < 400),
-        );
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
+    window.click("Raster");
+    let raster = window.1.0.take().unwrap();
     let inked = |row: &[egui::Color32]| row[9..row.len() - 10].iter().all(|pixel| pixel.a() > 0);
-    assert!(uploads[0].pixels().chunks(uploads[0].width()).all(inked));
+    assert!(raster.height() > 100 && raster.pixels().chunks(raster.width()).all(inked));
 
-    window.settle();
     let names = window.rect("Spike raster names");
     window.0.hover_at(names.center_top() + vec2(0.0, 0.1));
     window.0.event(egui::Event::Zoom(1000.0));

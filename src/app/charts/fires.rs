@@ -35,6 +35,13 @@ impl Chart for Outputs {
 
     fn show(&mut self, ui: &mut Ui, area: Rect, axis: Axis, desk: &mut Desk) {
         let (scene, mut area) = (desk.scene, area.shrink2(vec2(0.0, 2.0)));
+        let top = area.top() - 1.0;
+        // The window's name takes the room that a selection's lane would.
+        let has_window = scene.network().protocol().is_some() && scene.sample().is_some();
+        let lane = area.with_max_y(area.top() + LANE_HEIGHT);
+        if has_window {
+            area.min.y = lane.bottom();
+        }
         let mut show = |rows: &mut Rows, name, area, order: &Arc<Order>| {
             let Pointed { response, fire, .. } = rows.show(ui, (name, "Click to see why"), (area, axis), order, desk);
             match fire {
@@ -49,7 +56,7 @@ impl Chart for Outputs {
         if let &[neuron] = scene.selected_neurons()
             && !scene.network().role(neuron).output
         {
-            let (lane, key) = (area.with_max_y(area.top() + LANE_HEIGHT), (Events(scene.clone()), neuron));
+            let key = (Events(scene.clone()), neuron);
             area.min.y = lane.bottom();
             let order =
                 self.selected_order.get(ui.ctx(), &key, |(events, neuron)| Order::new(&events.0, vec![*neuron]));
@@ -58,6 +65,18 @@ impl Chart for Outputs {
         let outputs = |Events(scene): &Events| Order::new(scene, scene.network().outputs().to_vec());
         if let Some(order) = self.order.get(ui.ctx(), &Events(scene.clone()), outputs) {
             show(&mut self.rows, "Output fires", area, order);
+        }
+        if let Some(task) = scene.network().protocol().filter(|_| scene.sample().is_some()) {
+            let [from, to] = [task.window.start, task.window.end].map(|tick| axis.x(tick.into()));
+            let (at, ink) = (egui::pos2(from.midpoint(to), top), ui.visuals().weak_text_color());
+            crate::figure::write(
+                &ui.painter_at(area.with_min_y(top)),
+                at,
+                egui::Align2::CENTER_TOP,
+                "decision window",
+                (11.0, to - from),
+                ink,
+            );
         }
         if scene.network().outputs().is_empty() {
             paint_remark(ui, area, "This network has no outputs.");

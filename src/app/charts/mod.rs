@@ -6,6 +6,7 @@ mod counts;
 mod fires;
 mod rows;
 mod seek_bar;
+mod votes;
 
 use egui::{Align2, Panel, Rect, Response, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
 
@@ -14,6 +15,7 @@ pub(super) use self::charge::{Charge, history_of};
 pub(super) use self::counts::Counts;
 pub(super) use self::fires::{Outputs, Raster};
 use self::seek_bar::SeekBar;
+pub(super) use self::votes::Votes;
 use super::tabs::{self, Chart, Desk, open_tab};
 use super::{style, transport};
 use crate::figure;
@@ -143,11 +145,15 @@ pub(super) fn paint_remark(ui: &mut Ui, area: Rect, text: &str) {
     ui.place(area, egui::Label::new(egui::RichText::new(text).weak()));
 }
 
-/// Shades the traced path and the loop.
+/// Shades the decision window, the traced path and the loop.
 fn paint_spans(ui: &Ui, area: Rect, axis: Axis, scene: &Scene) {
     let painter = ui.painter_at(area);
     let across =
         |from: f64, to: f64| Rect::from_x_y_ranges(axis.x(from)..=axis.x(to), area.y_range()).expand2(vec2(1.0, 0.0));
+    if let Some(task) = scene.network().protocol().filter(|_| scene.sample().is_some()) {
+        let span = across(task.window.start.into(), task.window.end.into());
+        painter.rect_filled(span, 0.0, figure::colour(scene.view().palette.colours().output).gamma_multiply(0.12));
+    }
     if let Some(trace) = scene.trace() {
         let span = across((*trace.span.start()).into(), (*trace.span.end()).into());
         painter.rect_filled(span, 0.0, ui.visuals().selection.bg_fill.gamma_multiply(0.45));

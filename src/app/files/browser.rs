@@ -6,6 +6,7 @@ use egui::{Button, Key, RichText, TextEdit, Ui};
 
 use crate::app::array::ArrayPurpose;
 use crate::app::style::heading;
+use crate::network::Rules;
 use crate::scene::Scene;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -13,6 +14,9 @@ pub(in crate::app) enum Purpose {
     Open,
     OpenBeside,
     Input,
+    Labels,
+    /// Under rules that a NIDA file cannot hold, it is saved as a recording.
+    SaveNetwork,
     SaveView,
     SaveScript,
     Array(ArrayPurpose),
@@ -25,6 +29,8 @@ impl Purpose {
             Self::Open => ("Open a network, a recording, a view or a script", None),
             Self::OpenBeside => ("Open a network or a recording beside this one", None),
             Self::Input => ("Open a stimulus, a data set or an image", None),
+            Self::Labels => ("Open the labels of the images", None),
+            Self::SaveNetwork => ("Save the network", Some("json")),
             Self::SaveView => ("Save the view", Some("nvview")),
             Self::SaveScript => ("Save the script", Some("nvscript")),
             Self::Array(purpose) => purpose.words(),
@@ -44,7 +50,11 @@ pub(super) struct Browser {
 
 impl Browser {
     pub fn new(purpose: Purpose, folder: &Path, scene: &Scene) -> Self {
-        let name = purpose.words().1.map(|extension| format!("{}.{extension}", super::file_stem(scene)));
+        let name = purpose.words().1.map(|extension| match (purpose, scene.network().rules()) {
+            (Purpose::SaveNetwork, Rules::Nida { .. }) => format!("{}-edited.{extension}", super::file_stem(scene)),
+            (Purpose::SaveNetwork, _) => format!("{}-edited.nvrec", super::file_stem(scene)),
+            _ => format!("{}.{extension}", super::file_stem(scene)),
+        });
         let mut browser = Self {
             purpose,
             folder: PathBuf::new(),

@@ -117,6 +117,16 @@ impl Viewer {
         }
     }
 
+    /// A run whose unsaved edits would be lost.
+    fn endangered_run(&self, leaving: &Leaving) -> Option<usize> {
+        let is_lost = |run: usize| match leaving {
+            Leaving::ForScript(_) => false,
+            Leaving::For(Command::OpenView(_)) | Leaving::BackTo(_) | Leaving::Quit => true,
+            Leaving::For(_) => run == self.stage().current(),
+        };
+        (0..self.stage().scenes().len()).find(|&run| is_lost(run) && self.stage().scenes()[run].edits().are_unsaved)
+    }
+
     /// The first thing that would be lost, and how to save it.
     fn unsaved(&self, leaving: &Leaving) -> Option<(&'static str, Purpose)> {
         let (notes, is_alone) = (&self.scene().view().notes, self.stage().scenes().len() == 1);
@@ -126,7 +136,9 @@ impl Viewer {
             Leaving::ForScript(_) => false,
             Leaving::BackTo(_) | Leaving::Quit => true,
         };
-        if loses_view && !notes.is_empty() && *notes != self.files.saved_notes {
+        if self.endangered_run(leaving).is_some() {
+            Some(("The network has edits that are not saved.", Purpose::SaveNetwork))
+        } else if loses_view && !notes.is_empty() && *notes != self.files.saved_notes {
             Some(("Your notes are in no saved view.", Purpose::SaveView))
         } else {
             let loses_script = matches!(leaving, Leaving::ForScript(_) | Leaving::Quit) && self.director.is_unsaved();
@@ -178,6 +190,11 @@ impl Viewer {
     fn reload(&mut self, runs: Vec<usize>) {
         let current = self.stage().current();
         for run in runs {
+            if self.stage().scenes()[run].edits().are_unsaved {
+                self.notice =
+                    Some(Ok("The file has changed. Reload reads it again, in place of your edits.".to_owned()));
+                continue;
+            }
             [Command::Run(run + 1), Command::Reload, Command::Run(current + 1)]
                 .into_iter()
                 .for_each(|command| self.dispatch(command));
@@ -219,7 +236,14 @@ impl Viewer {
             Purpose::Array(purpose) => self.use_array_file(purpose, &path),
             Purpose::Input => self.send(Command::Input(path)),
             Purpose::OpenBeside => self.send(Command::OpenBeside(Origin::file(path))),
-            Purpose::SaveView | Purpose::SaveScript => {
+            Purpose::Labels => self
+                .scene()
+                .origin()
+                .input
+                .clone()
+                .into_iter()
+                .for_each(|file| self.send(Command::Data { file, labels: path.clone() })),
+            Purpose::SaveNetwork | Purpose::SaveView | Purpose::SaveScript => {
                 let saved = self.save(purpose, &path).map(|()| format!("Saved {}", path.display()));
                 self.notice = Some(saved.map_err(|error| error.to_string()));
             }
@@ -228,7 +252,20 @@ impl Viewer {
 
     fn save(&mut self, purpose: Purpose, path: &Path) -> Result<(), FileError> {
         let in_use: Vec<_> = self.stage().scenes().iter().flat_map(|scene| scene.origin().files()).collect();
-        check_outputs(&in_use, &[path])?;
+        let (scene, is_network) = (self.scene(), purpose == Purpose::SaveNetwork);
+        // A network may replace its own file, but not the ensemble or the array that it is only a view of.
+        let own = scene
+            .origin()
+            .source
+            .as_ref()
+            .filter(|_| scene.samples().ensemble.is_none() && scene.translation().is_none());
+        let over_source = is_network && own.is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false));
+        check_outputs(if over_source { &[] } else { &in_use }, &[path])?;
+        if is_network {
+            scene.save_network(path)?;
+            self.dispatch(Command::Saved { over_source });
+            return Ok(());
+        }
         if purpose == Purpose::SaveScript {
             return self.director.save(path);
         }
@@ -256,6 +293,8 @@ impl Viewer {
             (_, true) => self.go_ahead(leaving),
             _ if dialog.should_close() => {}
             (save, _) => {
+                let run = self.endangered_run(&leaving).filter(|_| save);
+                run.into_iter().for_each(|run| self.dispatch(Command::Run(run + 1)));
                 self.files.leaving = Some(leaving);
                 if save {
                     self.files.choose(purpose, self.session.stage.scene());

@@ -1,6 +1,6 @@
 //! Finding an element, and everything that can be asked of it or done to it.
 
-use egui::{Button, Context, TextEdit, Ui};
+use egui::{Button, Context, DragValue, TextEdit, Ui};
 
 use crate::app::causality;
 use crate::app::charts::history_of;
@@ -8,8 +8,8 @@ use crate::app::details::{describe, network_facts, title};
 use crate::app::job::{Derived, Events};
 use crate::app::style::{divide, facts, heading, heading_with, switch};
 use crate::app::tabs::{Desk, Named, Tab};
-use crate::network::NeuronIndex;
-use crate::scene::{Command, Element, Emphasis, Scene, Showing, Toggle, search};
+use crate::network::{NeuronIndex, Rules};
+use crate::scene::{Command, Edit, Element, Emphasis, Scene, Showing, Toggle, search};
 use crate::sim::{ChargeStep, Fire};
 
 const NAME: &str = "Inspect";
@@ -22,6 +22,8 @@ pub(in crate::app) struct Inspect {
     history: Derived<(Events, NeuronIndex), Vec<ChargeStep>>,
     incoming: Derived<(Events, NeuronIndex), usize>,
     with_neighbours: bool,
+    /// The value under a drag, once it has changed.
+    dragged: Option<f64>,
 }
 
 impl Named for Inspect {
@@ -111,6 +113,10 @@ impl Inspect {
         if let Element::Neuron(neuron) = element {
             rows.extend(self.neuron_facts(ui.ctx(), scene, neuron));
         }
+        if let Some(value) = scene.editable_value(element) {
+            rows.retain(|row| !["Threshold", "Weight"].contains(&row.0));
+            self.editor(ui, desk, element, value);
+        }
         facts(ui, "selection", &rows);
         ui.horizontal_wrapped(|ui| match element {
             Element::Neuron(neuron) => trace_buttons(ui, desk, neuron),
@@ -152,6 +158,32 @@ impl Inspect {
             let field = TextEdit::singleline(&mut text).hint_text("shown in the picture").desired_width(f32::INFINITY);
             let changed = ui.add(field.id_salt(name.to_string())).labelled_by(label.id).changed();
             desk.send(changed.then_some(Command::Note { element: name, text }));
+        });
+    }
+
+    fn editor(&mut self, ui: &mut Ui, desk: &mut Desk, element: Element, value: f64) {
+        let (scene, name) = (desk.scene, if matches!(element, Element::Neuron(_)) { "Threshold" } else { "Weight" });
+        let is_whole = matches!(scene.network().rules(), Rules::Risp(risp) if risp.discrete);
+        ui.horizontal(|ui| {
+            // The run may lag behind a drag, and the field must not spring back meanwhile.
+            let (label, mut value) = (ui.weak(name), self.dragged.unwrap_or(value));
+            let field =
+                DragValue::new(&mut value).speed(if is_whole { 0.05 } else { 0.005 }).update_while_editing(false);
+            let field =
+                if is_whole { field.fixed_decimals(0) } else { field.custom_formatter(|value, _| value.to_string()) };
+            let field = ui
+                .add_sized([84.0, 22.0], field)
+                .labelled_by(label.id)
+                .on_hover_text("Drag or type, and it runs again");
+            let value = if is_whole { value.round() } else { value };
+            let edit = || Edit { element: element.name(scene.network()), value, amends: self.dragged.is_some() };
+            desk.send(field.changed().then(edit).map(Command::Edit));
+            self.dragged = (field.dragged() && (field.changed() || self.dragged.is_some())).then_some(value);
+            for (name, is_possible, command) in
+                [("Undo", scene.edits().can_undo(), Command::Undo), ("Redo", scene.edits().can_redo(), Command::Redo)]
+            {
+                desk.send(ui.add_enabled(is_possible, Button::new(name)).clicked().then_some(command));
+            }
         });
     }
 
