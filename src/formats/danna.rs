@@ -54,8 +54,8 @@ struct ConfigurationEntry {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an element object")]
 struct ElementEntry {
-    row: i64,
-    column: i64,
+    row: f64,
+    column: f64,
     kind: String,
     threshold: Option<f64>,
     weight: Option<f64>,
@@ -117,11 +117,16 @@ pub fn read_configuration(path: &Path) -> Result<Configuration, FileError> {
     ArrayFile::read(path)?.configuration.ok_or_else(|| FileError::new(path, "it has no \"configuration\""))
 }
 
+pub(super) fn cell_at(row: f64, column: f64) -> Result<Cell, Problem> {
+    let cell = Whole::from_float(row).zip(Whole::from_float(column)).map(|(row, column)| Cell::new(row.0, column.0));
+    let cause = "it is outside the grid, whose rows and columns are whole numbers from 0";
+    cell.ok_or_else(|| Problem::at(format_args!("row {row}, column {column}"), cause))
+}
+
 impl ElementEntry {
     fn read(self) -> Result<(Cell, Element), Problem> {
-        let here = |cause: String| Problem::at(format_args!("row {}, column {}", self.row, self.column), cause);
-        let cell = u32::try_from(self.row).ok().zip(self.column.try_into().ok());
-        let (row, column) = cell.ok_or_else(|| here("it is outside the grid, which is counted from 0".into()))?;
+        let cell = cell_at(self.row, self.column)?;
+        let here = |cause: String| CellError::new(cell, cause);
         let element = Element {
             kind: self.kind().map_err(here)?,
             role: self.role.unwrap_or_default(),
@@ -129,7 +134,7 @@ impl ElementEntry {
             outputs: ports(self.outputs.as_deref()).map_err(here)?,
             name: self.name,
         };
-        Ok((Cell::new(row, column), element))
+        Ok((cell, element))
     }
 
     fn kind(&self) -> Result<Kind, String> {

@@ -114,7 +114,7 @@ fn an_event_passes_only_where_an_output_meets_an_input() {
 fn a_port_of_any_ring_skips_the_cells_between() {
     let file = json!({"format": "danna-array", "version": 1, "elements": [
         {"row": 0, "column": 0, "kind": "neuron", "threshold": 0.5, "role": "input", "out": ["SE3"]},
-        {"row": 3, "column": 3, "kind": "synapse", "weight": 1, "delay": 7, "role": "output", "in": ["nw3"]},
+        {"row": 3.0, "column": 3.0, "kind": "synapse", "weight": 1, "delay": 7, "role": "output", "in": ["nw3"]},
     ]});
     assert_eq!(array_of(&file).configuration(), Configuration::new(4, 4, 3).unwrap());
     assert_eq!(fires(&simulate(&file, "tick,neuron\n0,0", None)), "0,0 7,3003");
@@ -364,6 +364,12 @@ fn an_activity_file_plays_but_is_no_stimulus() {
     assert!(matches!(Source::parse(saved, "").unwrap(), Source::Recording(again) if again == run));
 
     assert_mentions(&folder.fails("run net.json --input seen.csv", 1), &["seen.csv", "tick,neuron"]);
+    for (header, word) in
+        [("tick,row,col", "column"), ("tick,row,column,trial", "one trial"), ("tick,neuron,row,column", "could be")]
+    {
+        folder.write("seen.csv", header);
+        assert_mentions(&folder.fails("danna export net.json --input seen.csv --out a.svg", 1), &["seen.csv", word]);
+    }
     folder.write("seen.csv", "tick,row,column\n0,1,1\n4,5,0\n");
     let message = folder.fails("danna export net.json --input seen.csv --out a.svg", 1);
     assert_mentions(&message, &["seen.csv", "line 3", "row 5, column 0", "outside"]);

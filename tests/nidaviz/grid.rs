@@ -120,7 +120,7 @@ fn a_port_has_a_mark_for_each_ring_on_the_side_of_its_partner() {
 fn hovering_lights_the_cell_its_partners_ports_and_the_paths_from_it() {
     let picture = Picture::of(&adder(), false, Some(Cell::new(0, 1)));
     let is_lit = |&(row, column): &(u32, u32)| {
-        picture.inside(row, column).iter().any(|(_, style)| style.fill == colours().hovered)
+        picture.inside(row, column).iter().any(|(_, style)| style.fill.colour == colours().hovered.colour)
     };
     let lit: Vec<_> = (0..5).flat_map(|row| (0..8).map(move |column| (row, column))).filter(is_lit).collect();
     assert_eq!(lit, [(0, 0), (0, 1), (0, 2), (1, 2)]);

@@ -43,8 +43,8 @@ fn facts(translation: Translation, cell: Cell) -> Vec<(&'static str, String)> {
 }
 
 fn connection(array: &Array, cell: Cell, port: Port, way: &str, partner: Option<Cell>) -> String {
-    match partner.and_then(|other| Some((other, array.get(other)?))) {
-        Some((other, element)) => format!("{port} {way} {} {}, {}", element.kind.name(), other.row, other.column),
+    match partner {
+        Some(other) => format!("{port} {way} ({}, {})", other.row, other.column),
         None if array.configuration().beyond(cell, port).is_none() => format!("{port} {way} outside"),
         None => format!("{port}, not connected"),
     }

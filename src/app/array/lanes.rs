@@ -11,10 +11,9 @@ use crate::app::tabs::{Chart, Desk, Named};
 use crate::danna::Cell;
 use crate::figure::grid::{GridColours, events_of};
 use crate::network::Tick;
-use crate::scene::Scene;
+use crate::scene::{ARRAY_CHART, Scene};
 use crate::text::counted;
 
-pub(super) const NAME: &str = "Cells";
 const TALLEST_LANE: f32 = 20.0;
 const NAME_HEIGHT: f32 = 12.0;
 /// Marks that fall within one square of this side are drawn once.
@@ -29,7 +28,7 @@ pub(in crate::app) struct Lanes {
 
 impl Named for Lanes {
     fn name(&self) -> &'static str {
-        NAME
+        ARRAY_CHART
     }
 
     fn applies(&self, scene: &Scene) -> bool {
@@ -46,6 +45,10 @@ fn lanes((Events(scene), cells): &(Events, BTreeSet<Cell>)) -> Vec<Lane> {
 }
 
 impl Chart for Lanes {
+    fn height(&self, scene: &Scene) -> f32 {
+        if scene.trial().ticks == 0 { 24.0 } else { 110.0 }
+    }
+
     fn show(&mut self, ui: &mut Ui, area: Rect, axis: Axis, desk: &mut Desk) {
         let (scene, response) = (desk.scene, canvas(ui, area, "Activity of the selected cells"));
         scrub(ui, &response, axis, desk);

@@ -35,7 +35,7 @@ impl Tab for ArrayTab {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let Some(translation) = desk.scene.translation() else { return };
         ui.horizontal(|ui| {
-            ui.menu_button("Save", |ui| save_menu(ui, desk));
+            ui.menu_button("Save…", |ui| save_menu(ui, desk));
             self.load_menu(ui, desk, translation);
             let pulse = ui.add_enabled(!desk.scene.network().inputs().is_empty(), Button::new("Pulse the inputs"));
             desk.send(
@@ -54,7 +54,7 @@ impl ArrayTab {
     fn load_menu(&mut self, ui: &mut Ui, desk: &mut Desk, translation: Translation) {
         let stays_open =
             egui::containers::menu::MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-        let (_, shown) = egui::containers::menu::MenuButton::new("Configure").config(stays_open).ui(ui, |ui| {
+        let (_, shown) = egui::containers::menu::MenuButton::new("Configure…").config(stays_open).ui(ui, |ui| {
             for (name, purpose) in [
                 ("Load a network onto it…", ArrayPurpose::LoadNetwork),
                 ("Load a configuration…", ArrayPurpose::LoadConfiguration),

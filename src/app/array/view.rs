@@ -9,7 +9,7 @@ use super::link::brushed;
 use crate::app::tabs::{Desk, Named, Tab};
 use crate::danna::{Cell, Edit, Translation};
 use crate::figure::grid::{Grid, Layout, Marks};
-use crate::scene::{ARRAY_VIEW, Command, Scene};
+use crate::scene::{ARRAY_CHART, ARRAY_VIEW, Command, Scene};
 use crate::sim::Fire;
 
 const ZOOM_PER_POINT: f32 = 0.004;
@@ -143,7 +143,7 @@ fn actions(ui: &mut Ui, desk: &mut Desk, translation: Translation, cell: Cell, e
         is_clicked.then(|| ui.close()).is_some()
     };
     if entry("Show activity", filled.len().max(scene.run().cell_activity.iter().count())) {
-        desk.set_panels(|panels| panels.chart = super::lanes::NAME.to_owned());
+        desk.set_panels(|panels| panels.chart = ARRAY_CHART.to_owned());
     }
     let fire = nearest_fire(scene, translation, cell);
     if entry("Trace the nearest fire", fire.iter().count()) {

@@ -3,7 +3,7 @@
 use super::colours::lettering_on;
 use super::glyphs::{self, step};
 use super::{Grid, GridColours, Layout, Marks};
-use crate::danna::{Array, Cell, Element, Flaw, Kind, Port};
+use crate::danna::{Array, Cell, Element, Flaw, Kind, Port, Role};
 use crate::figure::drawing::{Align, Align2, Drawing, Ink, Pos2, Rect, Style, Text, Vec2, elided, text_width, vec2};
 use crate::scene::Emphasis;
 
@@ -15,6 +15,10 @@ const GLYPHS_FROM: f32 = 6.0;
 const LINKS_FROM: f32 = 13.0;
 const PORTS_FROM: f32 = 34.0;
 const NUMBERS_FROM: f32 = 104.0;
+/// More cells than this show glyphs only from the size at which they show links, to keep panning quick.
+const MOST_SMALL_GLYPHS: f32 = 10_000.0;
+/// A hovered cell that is larger than this would dazzle in solid yellow.
+const LARGEST_SOLID: f32 = 90.0;
 
 /// The square band that holds the rings of ports, in cells from the centre.
 const BAND: (f32, f32) = (0.25, 0.495);
@@ -37,7 +41,8 @@ impl<'a> Cells<'a> {
     }
 
     pub fn draw(&self, drawing: &mut Drawing) {
-        if self.seen < GLYPHS_FROM {
+        let is_crowded = self.grid.frame.cells().area() > MOST_SMALL_GLYPHS;
+        if self.seen < if is_crowded { LINKS_FROM } else { GLYPHS_FROM } {
             self.overview(drawing);
         } else {
             self.rules(drawing);
@@ -82,9 +87,14 @@ impl<'a> Cells<'a> {
     /// One raster, however many cells there are.
     fn overview(&self, drawing: &mut Drawing) {
         let colour = |cell: Cell| {
+            // Muted, so that activity stands out.
             let own = self.array.get(cell).map_or(self.colours.ground, |element| {
-                let strength =
-                    if element.is_node() || self.colours.element(element) != self.colours.hidden { 1.0 } else { 0.5 };
+                let strength = match (element.role, element.kind) {
+                    (Role::Input | Role::Output, _) => 1.0,
+                    (_, Kind::Neuron { .. }) => 0.75,
+                    (_, Kind::Synapse { weight, .. }) if weight < 0.0 => 0.55,
+                    _ => 0.35,
+                };
                 self.colours.ground.towards(self.ink(cell, element), strength)
             });
             let backing = self.backing(cell);
@@ -98,7 +108,7 @@ impl<'a> Cells<'a> {
     }
 
     fn rules(&self, drawing: &mut Drawing) {
-        let (plot, width) = (self.layout.plot, (0.04 * self.layout.cell).min(1.0));
+        let (plot, width) = (self.layout.plot, (0.04 * self.layout.cell).min(self.width(0.015)).min(1.0));
         for axis in 0..2 {
             for number in self.grid.frame.numbers(axis) {
                 let mut ends = [plot.min, plot.max];
@@ -110,8 +120,10 @@ impl<'a> Cells<'a> {
 
     fn backing(&self, cell: Cell) -> Ink {
         match self.marks.traced(cell) {
-            _ if self.marks.hovered() == Some(cell) => self.colours.hovered,
-            _ if self.marks.is_reached(cell) => self.colours.hovered.faded(0.34),
+            _ if self.marks.hovered() == Some(cell) => {
+                self.colours.hovered.faded(if self.layout.cell > LARGEST_SOLID { 0.3 } else { 1.0 })
+            }
+            _ if self.marks.is_reached(cell) => self.colours.hovered.faded(0.3),
             Emphasis::Bold => self.colours.traced.faded(TRACED),
             Emphasis::Faint => self.colours.traced.faded(0.3 * TRACED),
             // Recorded activity may fall on a cell that is empty here.
@@ -126,8 +138,12 @@ impl<'a> Cells<'a> {
     }
 
     fn receded(&self, cell: Cell, ink: Ink) -> Ink {
-        let is_aside = self.marks.has_trace() && self.marks.traced(cell) == Emphasis::OffPath;
-        if is_aside && self.marks.hovered() != Some(cell) { ink.towards(self.colours.ground, 0.6) } else { ink }
+        match self.marks.traced(cell) {
+            _ if !self.marks.has_trace() || self.marks.hovered() == Some(cell) => ink,
+            Emphasis::Bold => ink,
+            Emphasis::Faint => ink.towards(self.colours.ground, 0.35),
+            Emphasis::OffPath => ink.towards(self.colours.ground, 0.68),
+        }
     }
 
     /// A link of an outer ring bows, to pass beside the cells that it skips.
@@ -236,7 +252,7 @@ impl<'a> Cells<'a> {
             true if has_port((down, 1)) => (-0.085, Align::Max, 0.41),
             true => (0.085, Align::Min, 0.41),
         };
-        let is_hovered = self.marks.hovered() == Some(cell);
+        let is_hovered = self.marks.hovered() == Some(cell) && side <= LARGEST_SOLID;
         let ink = if is_hovered { Ink::from([0; 3]) } else { self.receded(cell, self.colours.text) };
         let middle = self.centre(cell) + vec2(across, 0.365 * down as f32) * side;
         for (at, line) in lines.iter().enumerate() {
@@ -245,14 +261,17 @@ impl<'a> Cells<'a> {
         }
     }
 
-    /// The middle of a port's marks, and their pitch. Ring n is n marks deep, with a gap before the next.
-    fn port_place(&self, cell: Cell, port: Port) -> (Pos2, f32) {
+    /// The middle of a port's marks, and their size. Ring n is n marks deep, with a gap before the next.
+    fn port_place(&self, cell: Cell, port: Port) -> (Pos2, Vec2) {
         let depth = |rings: u32| (rings * (rings + 1)) as f32 / 2.0 + 0.8 * rings as f32;
         let unit = (BAND.1 - BAND.0) / depth(self.array.configuration().rings());
         let distance = BAND.0 + unit * (depth(port.ring - 1) + depth(port.ring)) / 2.0;
         // The rings are a little rounded, to keep a corner's marks inside the cell.
         let outward = step(port.towards) / step(port.towards).length().powf(0.3);
-        (self.centre(cell) + outward * distance * self.layout.cell, unit.min(0.06) * self.layout.cell)
+        (
+            self.centre(cell) + outward * distance * self.layout.cell,
+            vec2(unit.min(0.06), (1.2 * unit).clamp(0.05, 0.072)) * self.layout.cell,
+        )
     }
 
     fn ports(&self, drawing: &mut Drawing, cell: Cell, element: &Element) {
@@ -260,18 +279,18 @@ impl<'a> Cells<'a> {
         let is_hovered = |partner: Option<Cell>| partner.is_some() && partner == hovered;
         for &port in element.inputs.union(&element.outputs) {
             let (is_input, is_output) = (element.inputs.contains(&port), element.outputs.contains(&port));
-            let ((centre, pitch), outward) = (self.port_place(cell, port), step(port.towards));
+            let ((centre, size), outward) = (self.port_place(cell, port), step(port.towards));
             if (is_input && is_hovered(self.array.sender(cell, port)))
                 || (is_output && is_hovered(self.array.receiver(cell, port)))
             {
                 drawing.circle(
                     centre,
-                    self.port_radius(port, pitch, is_input && is_output),
+                    port_radius(port, size, is_input && is_output),
                     Style::fill(self.colours.hovered),
                 );
             }
             // A port that is both has its marks side by side, each opposite its partner's.
-            let aside = if is_input && is_output { outward.normalized().rot90() * 1.3 * pitch } else { Vec2::ZERO };
+            let aside = if is_input && is_output { outward.normalized().rot90() * 1.1 * size.y } else { Vec2::ZERO };
             for (is_enabled, sense, ink) in
                 [(is_input, -1.0, self.colours.input), (is_output, 1.0, self.colours.output)]
             {
@@ -282,14 +301,10 @@ impl<'a> Cells<'a> {
                     self.receded(cell, ink)
                 };
                 if is_enabled {
-                    glyphs::chevrons(drawing, centre + sense * aside, sense * outward, port.ring, pitch, ink);
+                    glyphs::chevrons(drawing, centre + sense * aside, sense * outward, port.ring, size, ink);
                 }
             }
         }
-    }
-
-    fn port_radius(&self, port: Port, pitch: f32, is_double: bool) -> f32 {
-        pitch * (0.5 * port.ring as f32 + 1.3).max(if is_double { 2.8 } else { 0.0 })
     }
 
     /// An outline that can be found at any zoom.
@@ -309,9 +324,9 @@ impl<'a> Cells<'a> {
         {
             match fault.flaw {
                 Flaw::LooseInput(port) | Flaw::LooseOutput(port) if self.seen >= PORTS_FROM => {
-                    let (centre, pitch) = self.port_place(fault.cell, port);
+                    let (centre, size) = self.port_place(fault.cell, port);
                     let style = Style::line(self.width(0.016).max(1.4 * self.hair), self.colours.fault);
-                    drawing.circle(centre, self.port_radius(port, pitch, false), style);
+                    drawing.circle(centre, port_radius(port, size, false), style);
                 }
                 _ => self.boxed(drawing, fault.cell, self.colours.fault),
             }
@@ -330,9 +345,18 @@ impl<'a> Cells<'a> {
                 }
             }
         }
-        if let Some(cell) = self.marks.hovered().filter(|_| self.seen < PORTS_FROM) {
+        if let Some(cell) = self.marks.hovered() {
+            // Where ports are too small to show, their cells stand for them.
             let partners = self.array.senders(cell).chain(self.array.receivers(cell)).map(|(_, other)| other);
-            partners.chain([cell]).for_each(|cell| self.boxed(drawing, cell, self.colours.hovered));
+            partners
+                .filter(|_| self.seen < PORTS_FROM)
+                .chain([cell])
+                .for_each(|cell| self.boxed(drawing, cell, self.colours.hovered));
         }
     }
+}
+
+/// Of a circle round a port's marks.
+fn port_radius(port: Port, size: Vec2, is_double: bool) -> f32 {
+    vec2(0.5 * (port.ring + 1) as f32 * size.x, size.y * if is_double { 2.2 } else { 1.25 }).length()
 }

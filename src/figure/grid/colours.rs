@@ -46,7 +46,7 @@ impl GridColours {
             fault: pick([246, 92, 232], [204, 30, 186]),
         };
         // Red and orange must differ in lightness too.
-        let safe = Self { inhibitory: [240, 176, 32].into(), output: [206, 66, 24].into(), ..usual };
+        let safe = Self { inhibitory: [240, 176, 32].into(), output: [224, 78, 30].into(), ..usual };
         if name == PaletteName::ColourBlind { safe } else { usual }
     }
 

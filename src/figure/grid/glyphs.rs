@@ -52,11 +52,12 @@ pub(super) fn arrow(drawing: &mut Drawing, mut points: Vec<Pos2>, width: f32, in
     drawing.polygon([tip, back - side, back + side], Style::fill(ink));
 }
 
-/// `count` chevrons in a row about `centre`, `pitch` apart, that point along `heading`.
-pub(super) fn chevrons(drawing: &mut Drawing, centre: Pos2, heading: Vec2, count: u32, pitch: f32, ink: Ink) {
-    let ahead = heading.normalized() * pitch;
+/// `count` chevrons in a row about `centre` that point along `heading`. `size` is the pitch from one to the
+/// next, and half of their breadth.
+pub(super) fn chevrons(drawing: &mut Drawing, centre: Pos2, heading: Vec2, count: u32, size: Vec2, ink: Ink) {
+    let (ahead, aside) = (heading.normalized() * size.x, heading.normalized().rot90() * size.y);
     for at in 0..count {
         let tip = centre + (at as f32 - (count - 1) as f32 / 2.0 + 0.5) * ahead;
-        drawing.line([tip - ahead + 1.2 * ahead.rot90(), tip, tip - ahead - 1.2 * ahead.rot90()], 0.45 * pitch, ink);
+        drawing.line([tip - ahead + aside, tip, tip - ahead - aside], 0.45 * size.x, ink);
     }
 }

@@ -8,6 +8,7 @@ const TEXT: f32 = 12.5;
 const ROW_HEIGHT: f32 = 20.0;
 const SIGN_WIDTH: f32 = 21.0;
 const GAP: f32 = 13.0;
+const CHEVRON: Vec2 = vec2(4.5, 5.4);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
@@ -89,9 +90,9 @@ fn draw_sign(drawing: &mut Drawing, sign: Sign, centre: Pos2, colours: &GridColo
         Sign::Passthru => element(Kind::Passthru, colours.hidden),
         Sign::Input => element(neuron, colours.input),
         Sign::Output => element(synapse, colours.output),
-        Sign::InputPort => glyphs::chevrons(drawing, centre + 2.0 * Vec2::X, Vec2::LEFT, 1, 4.5, colours.input),
-        Sign::OutputPort => glyphs::chevrons(drawing, centre + 2.0 * Vec2::X, Vec2::X, 1, 4.5, colours.output),
-        Sign::SecondRing => glyphs::chevrons(drawing, centre + Vec2::X, Vec2::X, 2, 4.5, colours.output),
+        Sign::InputPort => glyphs::chevrons(drawing, centre + 2.0 * Vec2::X, Vec2::LEFT, 1, CHEVRON, colours.input),
+        Sign::OutputPort => glyphs::chevrons(drawing, centre + 2.0 * Vec2::X, Vec2::X, 1, CHEVRON, colours.output),
+        Sign::SecondRing => glyphs::chevrons(drawing, centre + Vec2::X, Vec2::X, 2, CHEVRON, colours.output),
         Sign::Active => drawing.circle(centre, 6.0, Style::fill(colours.active)),
         Sign::Traced => drawing.rect(cell, Style::fill(colours.traced.faded(super::cells::TRACED))),
         Sign::Fault => drawing.rect(cell.shrink(0.8), Style::line(1.6, colours.fault)),

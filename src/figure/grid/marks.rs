@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::danna::{Array, Cell, Kind, Translation};
+use crate::danna::{Array, Cell, Kind, Stage, Translation};
 use crate::network::{SynapseIndex, Tick};
 use crate::scene::{Emphasis, Scene, Trace};
 
@@ -145,14 +145,25 @@ impl Marks {
         if let Some(recorded) = &scene.run().cell_activity {
             return recorded.events_in(recent(0)).iter().for_each(|&(tick, cell)| light(cell, flash(tick)));
         }
-        let log = scene.trace().map_or(&scene.trial().log, |trace| &trace.bold.fires);
-        for fire in log.fires_in(recent(translation.longest_stage())) {
-            let origin = translation.cell_of(fire.neuron);
-            light(origin, flash(fire.tick));
-            for stage in translation.stages_from(origin) {
-                let (enters, leaves) = (fire.tick + stage.enters, fire.tick + stage.leaves);
-                let held = if time < f64::from(enters) { flash(enters) } else { f32::from(time < f64::from(leaves)) };
-                light(stage.cell, flash(leaves).max(HOLDING * held));
+        let (span, log) =
+            (recent(translation.longest_stage()), scene.trace().map_or(&scene.trial().log, |trace| &trace.bold.fires));
+        log.fires_in(recent(0)).for_each(|fire| light(translation.cell_of(fire.neuron), flash(fire.tick)));
+        let mut carry = |sent: Tick, stage: &Stage| {
+            let (enters, leaves) = (sent + stage.enters, sent + stage.leaves);
+            let held = if time < f64::from(enters) { flash(enters) } else { f32::from(time < f64::from(leaves)) };
+            light(stage.cell, flash(leaves).max(HOLDING * held));
+        };
+        if let Some(trace) = scene.trace() {
+            for (sent, synapses) in trace.bold.sent.iter().filter(|(sent, _)| span.contains(sent)) {
+                let cells = synapses.clone().flat_map(|index| translation.route(SynapseIndex(index)));
+                cells.filter_map(|cell| translation.stage_at(cell)).for_each(|stage| carry(*sent, stage));
+            }
+        } else {
+            for fire in log.fires_in(span) {
+                translation
+                    .stages_from(translation.cell_of(fire.neuron))
+                    .iter()
+                    .for_each(|stage| carry(fire.tick, stage));
             }
         }
     }
