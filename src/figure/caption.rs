@@ -57,7 +57,7 @@ fn subtitle(scene: &Scene) -> String {
     let parts = [
         subnetworks.entered.map(|index| format!("Inside {}", subnetworks.sites[index].name)),
         scene.samples().ensemble.as_ref().map(|_| format!("Member {}", scene.origin().member.unwrap_or(0))),
-        scene.edits().has_changed_network().then(|| "Edited".to_owned()),
+        (scene.edits().has_changed_network() || scene.has_edited_array()).then(|| "Edited".to_owned()),
         (scene.run().trials.len() > 1).then(|| format!("Trial {}", scene.trial_number())),
         scene.trace().map(|trace| describe(scene, trace)),
     ];

@@ -73,13 +73,14 @@ impl Scene {
             Command::Draw(strokes) => self.draw(strokes)?,
             Command::Member(number) => self.open_member(number)?,
             Command::Edit(edit) => self.edit(&edit)?,
+            Command::Undo | Command::Redo if self.translation().is_some() => {
+                self.undo_array(command == Command::Redo)?
+            }
             Command::Undo | Command::Redo => self.undo(command == Command::Redo)?,
             Command::Saved { over_source } => self.mark_saved(over_source),
             Command::PulseInputs => self.pulse_inputs()?,
-            Command::EditArray(edit) => {
-                let run = self.array_edited(edit)?;
-                self.replace_run(run);
-            }
+            Command::EditArray(edit) => self.edit_array(edit)?,
+            Command::ArraySaved { array, file } => self.mark_array_saved(array, file)?,
             Command::Trial(number) => {
                 self.run.trial(number)?;
                 self.start_trial(self.run.clone(), number);

@@ -145,11 +145,16 @@ pub enum Command {
     Saved {
         over_source: bool,
     },
-    /// Runs the same network on a pulse of 1 to every input.
+    /// Runs a DANNA array on a pulse of 1 to every input.
     PulseInputs,
     /// Changes a DANNA array, and runs it again.
     #[serde(skip)]
     EditArray(danna::Edit),
+    #[serde(skip)]
+    ArraySaved {
+        array: crate::danna::Array,
+        file: PathBuf,
+    },
 
     /// Puts a copy of the current run beside it, and makes that the current one.
     AddRun,

@@ -13,6 +13,7 @@ impl Scene {
             vec![Command::Open(self.origin.bare())],
             member,
             input,
+            Vec::from_iter(self.has_pulsed_inputs().then_some(Command::PulseInputs)),
             self.samples.drawing.as_ref().map_or(sample, |strokes| vec![Command::Draw((**strokes).clone())]),
             self.edits.log.iter().cloned().map(Command::Edit).collect(),
             vec![Command::Trial(self.trial_number)],

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::array::ArrayEdits;
 use super::{CommandError, Element, ElementName, Scene};
 use crate::formats::output::write_whole;
 use crate::formats::{FileError, nida, recording};
@@ -30,16 +31,17 @@ pub struct Edits {
     redo: Vec<Edit>,
     /// The network of the origin, and the one that was saved last. Known from the first edit on.
     known: Option<[Arc<Network>; 2]>,
+    pub(super) array: ArrayEdits,
     pub are_unsaved: bool,
 }
 
 impl Edits {
     pub fn can_undo(&self) -> bool {
-        !self.undo.is_empty()
+        !(self.undo.is_empty() && self.array.undo.is_empty())
     }
 
     pub fn can_redo(&self) -> bool {
-        !self.redo.is_empty()
+        !(self.redo.is_empty() && self.array.redo.is_empty())
     }
 
     pub fn has_changed_network(&self) -> bool {

@@ -30,7 +30,7 @@ mod view;
 use std::sync::Arc;
 
 pub use activity::{Activity, NEVER};
-pub use array::{ARRAY_TAB, ARRAY_VIEW};
+pub use array::{ARRAY_CHART, ARRAY_TAB, ARRAY_VIEW};
 pub use camera::{Camera, Ease, Pose, Projection};
 pub use command::{Command, CommandError};
 pub use curve::Curve;
@@ -65,8 +65,7 @@ pub struct Scene {
     samples: Samples,
     edits: Arc<Edits>,
     run: Arc<Run>,
-    /// The run whose stimulus an edited array takes.
-    before_array_edits: Option<Arc<Run>>,
+    array_stimulus: array::ArrayStimulus,
     geometry: Arc<Geometry>,
     trial_number: usize,
     activity: Arc<Activity>,
@@ -107,7 +106,7 @@ impl Scene {
             samples: Samples::default(),
             edits: Arc::default(),
             run,
-            before_array_edits: None,
+            array_stimulus: Default::default(),
             geometry: Arc::new(geometry),
             trial_number: 0,
             activity: Arc::new(activity),

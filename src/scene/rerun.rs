@@ -46,9 +46,10 @@ impl Scene {
     pub(super) fn reload(&mut self) -> Result<(), CommandError> {
         let mut fresh = Self::open((*self.origin).clone())?;
         self.samples.drawing.iter().try_for_each(|strokes| fresh.draw((**strokes).clone()))?;
+        self.has_pulsed_inputs().then(|| fresh.pulse_inputs()).transpose()?;
         if fresh.run != self.run {
             self.replace_run(Arc::unwrap_or_clone(fresh.run));
-            (self.before_array_edits, self.edits) = (None, Arc::default());
+            (self.array_stimulus, self.edits) = (fresh.array_stimulus, Arc::default());
         }
         self.samples = fresh.samples;
         Ok(())
@@ -77,7 +78,7 @@ impl Scene {
         simulate(network, self.run.stimulus(), &self.options())
     }
 
-    fn options(&self) -> RunOptions {
+    pub(super) fn options(&self) -> RunOptions {
         let silenced = self.run.silenced.iter().map(|&neuron| self.network().neuron(neuron).id).collect();
         RunOptions { ticks: self.origin.ticks, silenced }
     }
@@ -88,7 +89,7 @@ impl Scene {
     }
 
     pub(super) fn play_run(&mut self, run: Run) {
-        (self.before_array_edits, self.samples.drawing) = (None, None);
+        (self.array_stimulus, self.samples.drawing) = Default::default();
         // The look that suited a network at rest would hide what its first input does.
         if self.run.fire_count() == 0 && self.view.visibility == Visibility::Full && !self.view.charge_levels {
             (self.view.visibility, self.view.charge_levels) = Self::suited_look(&run);

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used)]
 
+#[cfg(feature = "viewer")]
+mod array_window;
 mod bad_input;
 mod causality;
 mod commands;

@@ -14,6 +14,8 @@ pub(in crate::app) enum ArrayPurpose {
     Save(Parts),
     /// With the extension to suggest.
     SaveGrid(&'static str),
+    /// As a NIDA file or a recording, with the extension to suggest.
+    Export(&'static str),
     LoadNetwork,
     LoadConfiguration,
 }
@@ -26,6 +28,7 @@ impl ArrayPurpose {
             Self::Save(Parts::Configuration) => ("Save the array's configuration", Some("configuration.json")),
             Self::Save(Parts::Network) => ("Save the array's network, with no configuration", Some("network.json")),
             Self::SaveGrid(extension) => ("Save the cells in view as PDF, SVG or PNG", Some(extension)),
+            Self::Export(extension) => ("Save a NIDA file (.json) or a recording (.nvrec)", Some(extension)),
             Self::LoadNetwork => ("Load a network onto this configuration", None),
             Self::LoadConfiguration => ("Move this network onto another configuration", None),
         }
@@ -44,8 +47,24 @@ impl Viewer {
     fn try_array_file(&mut self, purpose: ArrayPurpose, path: &Path) -> Result<(), FileError> {
         let scene = self.scene().clone();
         let translation = scene.translation().ok_or_else(|| FileError::new(path, "no array is open"))?;
-        let in_use: Vec<_> = scene.origin().files().collect();
+        let stage = self.stage().clone();
+        let in_use: Vec<_> = stage.scenes().iter().flat_map(|scene| scene.origin().files()).collect();
         let edit = match purpose {
+            ArrayPurpose::Save(Parts::Both) => {
+                // It may replace its own file, but not a recording that it came from.
+                let own = scene.origin().source.as_deref().filter(|source| ArrayFile::read(source).is_ok());
+                check_outputs(&Vec::from_iter(in_use.into_iter().filter(|&file| Some(file) != own)), &[path])?;
+                write_whole(path, |out| danna::write(out, translation.array(), Parts::Both))?;
+                self.send(Command::ArraySaved { array: translation.array().clone(), file: path.to_owned() });
+                self.files.accept_changes();
+                return Ok(());
+            }
+            ArrayPurpose::Export(_) => {
+                check_outputs(&in_use, &[path])?;
+                return translation
+                    .fatal_fault()
+                    .map_or_else(|| scene.save_network(path), |fault| Err(FileError::new(path, fault)));
+            }
             ArrayPurpose::Save(parts) => {
                 check_outputs(&in_use, &[path])?;
                 return write_whole(path, |out| danna::write(out, translation.array(), parts));

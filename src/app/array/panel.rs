@@ -85,6 +85,8 @@ fn save_menu(ui: &mut Ui, desk: &mut Desk) {
         ("The array…", ArrayPurpose::Save(Parts::Both)),
         ("Its configuration only…", ArrayPurpose::Save(Parts::Configuration)),
         ("Its network only…", ArrayPurpose::Save(Parts::Network)),
+        ("A NIDA file that fires alike…", ArrayPurpose::Export("nida.json")),
+        ("A recording…", ArrayPurpose::Export("nvrec")),
         ("The grid as PDF…", ArrayPurpose::SaveGrid("pdf")),
         ("The grid as SVG…", ArrayPurpose::SaveGrid("svg")),
         ("The grid as PNG…", ArrayPurpose::SaveGrid("png")),

@@ -15,9 +15,11 @@ use self::browser::Browser;
 pub(super) use self::browser::Purpose;
 use self::recent::Recent;
 use self::watch::Watch;
+use super::array::ArrayPurpose;
 use super::session::Session;
 use super::{Viewer, style};
 use crate::formats::FileError;
+use crate::formats::danna::Parts;
 use crate::formats::output::{check_outputs, folder_of};
 use crate::scene::script::{self, Kind};
 use crate::scene::{Command, ElementName, Origin, Panels, Scene, Stage};
@@ -65,7 +67,14 @@ impl Files {
         self.recent.list()
     }
 
+    /// The files as they are now count as read, after the window itself has written one.
+    pub fn accept_changes(&mut self) {
+        self.watch = Watch::default();
+    }
+
     pub fn choose(&mut self, purpose: Purpose, scene: &Scene) {
+        let is_array = purpose == Purpose::SaveNetwork && scene.translation().is_some();
+        let purpose = if is_array { Purpose::Array(ArrayPurpose::Save(Parts::Both)) } else { purpose };
         let folder = self.folder.as_deref().or(scene.origin().source.as_deref().map(folder_of));
         self.browser = Some(Browser::new(purpose, folder.unwrap_or(Path::new(".")), scene));
     }
@@ -253,12 +262,8 @@ impl Viewer {
     fn save(&mut self, purpose: Purpose, path: &Path) -> Result<(), FileError> {
         let in_use: Vec<_> = self.stage().scenes().iter().flat_map(|scene| scene.origin().files()).collect();
         let (scene, is_network) = (self.scene(), purpose == Purpose::SaveNetwork);
-        // A network may replace its own file, but not the ensemble or the array that it is only a view of.
-        let own = scene
-            .origin()
-            .source
-            .as_ref()
-            .filter(|_| scene.samples().ensemble.is_none() && scene.translation().is_none());
+        // A network may replace its own file, but not the ensemble that it is only a view of.
+        let own = scene.origin().source.as_ref().filter(|_| scene.samples().ensemble.is_none());
         let over_source = is_network && own.is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false));
         check_outputs(if over_source { &[] } else { &in_use }, &[path])?;
         if is_network {

@@ -168,6 +168,12 @@ pub fn save_view(stage: &Stage, path: &Path) -> Result<(), FileError> {
     {
         return Err(FileError::new(path, "a view names its network's file, and this network has none"));
     }
+    if stage.scenes().iter().any(super::Scene::has_edited_array) {
+        return Err(FileError::new(
+            path,
+            "a view names its array's file, which lacks the edits; save the array first, or open the saved one",
+        ));
+    }
     let lines: Result<Vec<_>, _> =
         stage.describe().into_iter().map(|command| written(command, folder_of(path))).collect();
     let lines = lines.map_err(|problem| problem.in_file(path))?;
