@@ -205,7 +205,7 @@ impl Director {
             let name = ui.weak("Second");
             ui.spacing_mut().slider_width = ui.available_width() - 64.0;
             let slider = Slider::new(&mut preview.second, 0.0..=seconds).clamping(egui::SliderClamping::Edits);
-            ui.add(slider.fixed_decimals(1)).labelled_by(name.id)
+            ui.add(slider.fixed_decimals(2)).labelled_by(name.id)
         });
         preview.playing &= !slider.inner.changed();
         if ui.button(if preview.playing { "Hold" } else { "Roll" }).clicked() {

@@ -124,6 +124,7 @@ pub(super) fn show_help(context: &Context, is_open: &mut bool) {
                 ui.add_space(16.0);
             }
         });
-        *is_open = !ui.button("Close").clicked();
+        *is_open =
+            !(ui.button("Close").clicked() || ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)));
     });
 }

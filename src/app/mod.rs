@@ -54,6 +54,7 @@ pub struct Viewer {
     exporter: Exporter,
     files: Files,
     shows_help: bool,
+    title: String,
     /// A message, or the text of a failure.
     notice: Option<Result<String, String>>,
     /// The user's own run, to come back to from an example.
@@ -74,6 +75,7 @@ impl Viewer {
             exporter: Exporter::default(),
             files: Files::new(settings, &stage),
             shows_help: false,
+            title: String::new(),
             notice: caveat(stage.scene().run()).map(Ok),
             own: None,
             session: Session::new(stage),
@@ -105,7 +107,8 @@ impl Viewer {
     /// Applies a command as a panel would: in the background if it is slow, and after a question if it loses edits.
     pub fn send(&mut self, command: Command) {
         self.context.request_repaint();
-        if !matches!(command, Command::Frame { .. } | Command::Reload) {
+        let keeps_tab = matches!(&command, Command::Panels(panels) if panels.side == self.stage().panels().side);
+        if !keeps_tab && !matches!(command, Command::Frame { .. } | Command::Reload) {
             self.director.close_preview();
         }
         if command.replaces_network() {
@@ -135,6 +138,7 @@ impl Viewer {
         style::follow_palette(&self.context, self.scene().view().palette);
 
         Panel::top("menu").frame(style::bar(ui)).show(ui, |ui| self.menu(ui));
+        keys::show_help(&self.context, &mut self.shows_help);
         if !(self.exporter.is_asking() || self.files.is_asking()) {
             self.at_desk(|_, desk| keys::read(ui, desk));
         }
@@ -149,9 +153,18 @@ impl Viewer {
 
         self.exporter.show_dialog(&self.context, &self.session.stage, &self.director);
         self.handle_files(ui);
-        keys::show_help(&self.context, &mut self.shows_help);
+        self.update_title();
         if self.scene().playback().playing && self.preview().is_none() {
             self.context.request_repaint();
+        }
+    }
+
+    fn update_title(&mut self) {
+        let mark = if self.scene().edits().are_unsaved { "*" } else { "" };
+        let title = format!("{mark}{} - nidaviz", self.scene().network().name().replace(char::is_control, " "));
+        if self.title != title {
+            self.context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.title = title;
         }
     }
 

@@ -44,6 +44,8 @@ fn restyle(style: &mut egui::Style, theme: Theme) {
     visuals.warn_fg_color = pick([240, 200, 110], [140, 84, 0]);
     visuals.error_fg_color = pick([255, 130, 130], [190, 30, 30]);
     visuals.handle_shape = egui::style::HandleShape::Circle;
+    // A blinking cursor would keep an idle window drawing.
+    visuals.text_cursor.blink = false;
     visuals.slider_trailing_fill = true;
     let (text, control) = (pick([212, 218, 229], [34, 38, 46]), pick([42, 48, 61], [221, 225, 233]));
     visuals.widgets.noninteractive.fg_stroke.color = text;

@@ -78,7 +78,9 @@ impl LookArgs {
             check_outputs(&read, &Vec::from_iter(outputs.iter().copied().flatten()))?;
             view.stage().map_err(|problem| problem.in_file(&request.source))?
         } else {
-            Scene::opened(open(&request, outputs)?, Origin::of(&request)).into()
+            let mut scene = Scene::opened(open(&request, outputs)?, Origin::of(&request));
+            scene.apply(Command::Play)?;
+            scene.into()
         };
         let request = |fire| TraceRequest { direction: self.direction, causes: self.causes, ..TraceRequest::new(fire) };
         let commands = [

@@ -1,6 +1,6 @@
 use glam::UVec2;
 
-use super::look::{LookArgs, is_view};
+use super::look::LookArgs;
 use super::source::SourceArgs;
 use super::{open_gpu, render, tell};
 use crate::app;
@@ -19,11 +19,8 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> anyhow::Result<()> {
-    let mut stage = args.look.stage(&args.source, true, &[])?;
+    let stage = args.look.stage(&args.source, true, &[])?;
     anyhow::ensure!(app::has_display(), "there is no display to open a window on; `nidaviz render` draws without one");
-    if !is_view(&args.source) {
-        stage.apply(Command::Play)?;
-    }
     app::show(&open_gpu()?, stage)
 }
 

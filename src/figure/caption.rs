@@ -6,9 +6,10 @@ use egui::{Align, Align2, FontId, Painter, Rect};
 use super::{backing, colour, text_colour};
 use crate::analysis::{Causes, Direction};
 use crate::scene::{Scene, Stage, Trace};
+use crate::sim::Sample;
 
 /// Gives the areas that it covers.
-pub(super) fn paint(painter: &Painter, area: Rect, scene: &Scene, has_clock: bool) -> Vec<Rect> {
+pub(super) fn paint(painter: &Painter, area: Rect, scene: &Scene, has_clock: bool, names_input: bool) -> Vec<Rect> {
     let ink = colour(scene.view().palette.colours().text);
     let (strong, weak) = (ink, ink.gamma_multiply(0.68));
     let format = |font_id, color| TextFormat { font_id, color, valign: Align::Center, ..Default::default() };
@@ -28,7 +29,9 @@ pub(super) fn paint(painter: &Painter, area: Rect, scene: &Scene, has_clock: boo
 
     let mut left = area.with_max_x(taken.first().map_or(area.right(), |clock| clock.left() - 24.0));
     let title = (scene.network().name().to_owned(), 20.0, strong);
-    for (text, size, color) in [title, (subtitle(scene), 14.0, weak)].into_iter().filter(|line| !line.0.is_empty()) {
+    for (text, size, color) in
+        [title, (subtitle(scene, names_input), 14.0, weak)].into_iter().filter(|line| !line.0.is_empty())
+    {
         let mut job = LayoutJob::single_section(text, format(FontId::proportional(size), color));
         job.wrap = TextWrapping::truncate_at_width(left.width().max(0.0));
         let line = place(job, Align2::LEFT_TOP, left);
@@ -52,11 +55,22 @@ pub(super) fn paint_words(painter: &Painter, area: Rect, stage: &Stage) -> Optio
     Some(place)
 }
 
-fn subtitle(scene: &Scene) -> String {
+pub(super) fn describe_sample(sample: &Sample) -> String {
+    match (sample.number, &sample.label) {
+        (Some(number), Some(label)) => format!("Sample {number}, labelled {label}"),
+        (Some(number), None) => format!("Sample {number}"),
+        (None, Some(label)) => format!("Labelled {label}"),
+        (None, None) => String::new(),
+    }
+}
+
+fn subtitle(scene: &Scene, names_input: bool) -> String {
+    let file = || Some(scene.origin().input.as_ref()?.file_name()?.to_string_lossy().into_owned());
+    let input = scene.sample().map(describe_sample).filter(|text| !text.is_empty()).or_else(file);
     let subnetworks = &scene.geometry().subnetworks;
     let parts = [
         subnetworks.entered.map(|index| format!("Inside {}", subnetworks.sites[index].name)),
-        scene.samples().ensemble.as_ref().map(|_| format!("Member {}", scene.origin().member.unwrap_or(0))),
+        input.filter(|_| names_input),
         (scene.edits().has_changed_network() || scene.has_edited_array()).then(|| "Edited".to_owned()),
         (scene.run().trials.len() > 1).then(|| format!("Trial {}", scene.trial_number())),
         scene.trace().map(|trace| describe(scene, trace)),

@@ -29,10 +29,10 @@ pub fn paint_overlay(painter: &Painter, frame: Rect, stage: &Stage) {
         let drawing = pane.grid.and_then(|area| Grid::whole(scene, rect_of(area, frame, scale), scale));
         drawing.inspect(|drawing| drawing.paint(painter));
     }
-    let mut floor = frame.shrink(MARGIN);
+    let mut floor = frame.shrink(MARGIN).with_max_y(frame.bottom() - if stage.is_divided() { 10.0 } else { MARGIN });
     let mut shared = Vec::new();
     if stage.scene().view().legend && stage.layout() != Layout::Grid {
-        let as_row = panes.len() > 1 || stage.layout() == Layout::Reading;
+        let as_row = panes.len() > 1 || stage.is_divided();
         let left = panes[0].grid.map_or(frame.left(), |grid| rect_of(grid, frame, scale).right()) + MARGIN;
         let covered = legend::paint(painter, floor.with_min_x(left), stage.scene(), as_row);
         floor.max.y = if as_row { covered.top() - 6.0 } else { floor.max.y };
@@ -43,8 +43,10 @@ pub fn paint_overlay(painter: &Painter, frame: Rect, stage: &Stage) {
         let [whole, picture] =
             [pane.grid.map_or(pane.whole, |_| pane.network), pane.network].map(|area| rect_of(area, frame, scale));
         let painter = &painter.with_clip_rect(whole);
+        let names_input = pane.flanks.is_none() && (panes.len() > 1 || scene.sample().is_some());
         let has_clock = (whole.right_top() - frame.right_top()).length() < 1.0;
-        let mut taken = [caption::paint(painter, whole.shrink(MARGIN), scene, has_clock), shared.clone()].concat();
+        let mut taken =
+            [caption::paint(painter, whole.shrink(MARGIN), scene, has_clock, names_input), shared.clone()].concat();
         if let Some(flanks) = pane.flanks {
             let below_title = whole.top() + MARGIN + TITLE_HEIGHT..=floor.bottom();
             let [input, output] = flanks.map(|area| {

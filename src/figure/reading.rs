@@ -30,13 +30,11 @@ fn paint_image(painter: &Painter, area: Rect, scene: &Scene, [width, height]: [u
     let Some(below) = headed(painter, block, scene, "Input image") else { return };
     let image = Rect::from_min_size(below.min, size);
     super::image::paint_scan(painter, image, scene);
-    let (number, label) = scene.sample().map_or((None, None), |sample| (sample.number, sample.label.as_ref()));
-    let foot = match (number, label) {
-        (Some(number), Some(label)) if area.width() > 160.0 => format!("Sample {number}, labelled {label}"),
-        (_, Some(label)) => format!("Label: {label}"),
-        (Some(number), None) => format!("Sample {number}"),
-        (None, None) => String::new(),
-    };
+    let brief = scene.sample().and_then(|sample| sample.label.as_ref()).filter(|_| area.width() < 160.0);
+    let foot = brief
+        .map(|label| format!("Labelled {label}"))
+        .or(scene.sample().map(super::caption::describe_sample))
+        .unwrap_or_default();
     write(
         painter,
         image.left_bottom() + vec2(0.0, 9.0),
@@ -126,15 +124,10 @@ impl<'a> Strip<'a> {
             (1.0, ink.gamma_multiply(0.55)),
             egui::StrokeKind::Inside,
         );
-        let galley = super::line_of(self.painter, "decision window", 12.0, band.width());
-        let above = band.center_top() - vec2(galley.size().x / 2.0, galley.size().y + 2.0);
-        super::paint_outlined(
-            self.painter,
-            above.max(self.track.min),
-            galley,
-            self.scene,
-            text_colour(self.scene, 0.75),
-        );
+        let name = if band.width() < 100.0 { "window" } else { "decision window" };
+        let galley = super::line_of(self.painter, name, 12.0, band.width());
+        let at = band.center_top() - vec2(galley.size().x / 2.0, galley.size().y + 2.0);
+        super::paint_outlined(self.painter, at, galley, self.scene, text_colour(self.scene, 0.9));
     }
 
     /// Takes ticks in order, each with its column. Paints those that have passed, and counts them.
@@ -149,13 +142,15 @@ impl<'a> Strip<'a> {
             count += 1;
             if y - painted_at[cell] >= 1.0 {
                 painted_at[cell] = y;
-                let fresh = (1.0 - (time - f64::from(tick)) as f32 / (3.0 * self.scene.activity().afterglow)).max(0.0);
+                let fresh = (1.0 - (time - f64::from(tick)) as f32 / self.scene.activity().afterglow).max(0.0);
                 let x = Rangef::point(across.min + (cell as f32 + 0.5) * pitch).expand((0.42 * pitch).max(1.0));
                 let mark = Rect::from_x_y_ranges(x, Rangef::point(y).expand(1.0 + fresh));
                 self.painter.rect_filled(mark, 0.0, ink.lerp_to_gamma(colour(palette.active), fresh));
             }
         }
-        self.painter.hline(self.track.x_range(), self.y(time), Stroke::new(1.0, text_colour(self.scene, 0.8)));
+        if time < self.scene.trial().ticks.into() {
+            self.painter.hline(self.track.x_range(), self.y(time), Stroke::new(1.0, text_colour(self.scene, 0.8)));
+        }
         count
     }
 

@@ -186,7 +186,7 @@ impl Scene {
     /// The radius of the space that should be in view round an element.
     fn surroundings(&self, element: Element) -> f32 {
         match element {
-            Element::Neuron(neuron) => 12.0 * self.geometry.neuron_radius * self.geometry.size(neuron),
+            Element::Neuron(neuron) => (14.0 * self.radius_of(neuron)).max(1e-4),
             Element::Synapse(index) => {
                 let synapse = self.network().synapse(index);
                 (0.8 * self.geometry.length(synapse)).max(self.surroundings(Element::Neuron(synapse.source)))

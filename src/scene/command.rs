@@ -232,6 +232,7 @@ impl Command {
                 value.is_finite()
             }
             Self::Loop(Some([from, to])) => (from + to).is_finite(),
+            Self::Panels(Panels { ticks: Some([from, to]), .. }) => (from + to).is_finite(),
             Self::Orbit { yaw, pitch, roll } => (yaw + pitch + roll).is_finite(),
             Self::Pan(by) => by.is_finite(),
             Self::Zoom { factor, about } => factor.is_finite() && about.is_finite(),

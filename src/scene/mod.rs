@@ -247,8 +247,12 @@ impl Scene {
 
     fn refit(&mut self) {
         if self.view.is_fitted {
-            let margin = self.geometry.overhang * self.neuron_radius();
+            let margin = self.margin();
             self.view.camera.fit(&self.geometry.positions, margin, self.frame.0, self.frame.1);
         }
+    }
+
+    fn margin(&self) -> f32 {
+        self.geometry.overhang * self.neuron_radius()
     }
 }

@@ -9,7 +9,7 @@ use super::{Command, CommandError, Layout, Pane, Scene};
 pub const MOST_RUNS: usize = 4;
 
 /// The window's open tabs, by name. An empty or unknown name stands for the first tab.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Panels {
     pub side: String,
@@ -17,6 +17,8 @@ pub struct Panels {
     /// A view that takes the place of the 3D one, or with `beside` shares its space.
     pub centre: String,
     pub beside: bool,
+    /// The first and last tick on the timeline, if not the whole run.
+    pub ticks: Option<[f64; 2]>,
 }
 
 /// Everything on show. Cheap to clone.
@@ -28,6 +30,8 @@ pub struct Stage {
     caption: Option<String>,
     /// From 0 to 1, as a script fades the caption in and out.
     pub caption_strength: f32,
+    /// Keeps room for a caption even while there is none, so that a film's layout does not jump.
+    pub(super) has_captions: bool,
     panels: Panels,
 }
 
@@ -40,6 +44,7 @@ impl From<Scene> for Stage {
             current: 0,
             caption: None,
             caption_strength: 1.0,
+            has_captions: false,
         }
     }
 }
@@ -71,7 +76,14 @@ impl Stage {
     }
 
     pub fn panes(&self, frame: Vec2) -> Vec<Pane> {
-        self.layout.panes(self.scenes.len(), frame)
+        let (legend, caption) = (self.scene().view.legend, self.has_captions || self.caption.is_some());
+        let foot = if self.is_divided() { 0.05 * f32::from(legend) + 0.07 * f32::from(caption) } else { 0.0 };
+        self.layout.panes(self.scenes.len(), frame.with_y((frame.y * (1.0 - foot)).round()))
+    }
+
+    /// Whether the legend and the caption stand under several pictures, and not in one.
+    pub fn is_divided(&self) -> bool {
+        self.layout == Layout::Reading || (self.layout == Layout::Network && self.scenes.len() > 1)
     }
 
     /// The command that suits the camera to a frame of this size.
@@ -91,7 +103,7 @@ impl Stage {
 
     /// A command that fails changes nothing.
     pub fn apply(&mut self, command: Command) -> Result<(), CommandError> {
-        let count = self.scenes.len();
+        let (count, is_tick) = (self.scenes.len(), matches!(command, Command::Advance { .. } | Command::Seek { .. }));
         match command {
             Command::AddRun if count == MOST_RUNS => {
                 return Err(CommandError::refused(format_args!("at most {MOST_RUNS} runs fit side by side")));
@@ -128,7 +140,7 @@ impl Stage {
                 let scene = &mut self.scenes[self.current];
                 scene.apply(command)?;
                 if count == 1 {
-                    self.layout = scene.suited_layout();
+                    (self.layout, self.panels.ticks) = (scene.suited_layout(), None);
                     self.panels = scene.suited_panels().unwrap_or(std::mem::take(&mut self.panels));
                 } else {
                     scene.chosen_speed = speed;
@@ -138,8 +150,19 @@ impl Stage {
             }
             _ => self.scenes[self.current].apply(command)?,
         }
+        if !is_tick && self.scenes.len() > 1 && self.scene().view.is_fitted {
+            self.fit_all();
+        }
         self.follow_current();
         Ok(())
+    }
+
+    /// The one camera must have room for every network.
+    fn fit_all(&mut self) {
+        let points: Vec<_> = self.scenes.iter().flat_map(|scene| &scene.geometry.positions).copied().collect();
+        let margin = self.scenes.iter().map(Scene::margin).fold(0.0, f32::max);
+        let Scene { view, frame: (aspect, for_orbit), .. } = &mut self.scenes[self.current];
+        view.camera.fit(&points, margin, *aspect, *for_orbit);
     }
 
     fn follow_current(&mut self) {

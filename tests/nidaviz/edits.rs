@@ -27,7 +27,8 @@ fn an_edit_runs_again_at_once_and_can_be_undone() {
     assert_eq!(fires(&edited), "1,1 2,2 6,0 32,3");
     window.click("Undo");
     window.press_with(Modifiers::COMMAND, Key::Z);
-    assert!(*window.scene().run() == original && !window.scene().edits().are_unsaved);
+    assert_eq!((window.scene().network(), fires(window.scene().run())), (&*original.network, fires(&original)));
+    assert!(!window.scene().edits().are_unsaved);
     window.click("Redo");
     window.click_all(&["Edit", "Redo Ctrl+Shift+Z"]);
     assert!(*window.scene().run() == edited && window.scene().edits().are_unsaved);

@@ -216,3 +216,40 @@ fn the_export_dialog_writes_a_transparent_still() {
     let mut reader = png::Decoder::new(file).read_info().unwrap();
     assert_eq!((reader.info().size(), reader.next_row().unwrap().unwrap().data()[3]), ((640, 360), 0));
 }
+
+#[test]
+fn each_entry_of_the_file_menu_opens_its_dialog() {
+    let folder = Folder::with(&pair());
+    std::fs::create_dir(folder.path("deeper")).unwrap();
+    let mut window = opened(&folder);
+    let entries: [(&[&str], &str); 4] = [
+        (&["File", "Open input… Ctrl+I"], "Open a stimulus"),
+        (&["File", "Save network… Ctrl+S"], "Save the network"),
+        (&["File", "Save view… Ctrl+Shift+S"], "Save the view"),
+        (&["Script", "Load…"], "or a script"),
+    ];
+    for (labels, title) in entries {
+        window.click_all(labels);
+        window.click("deeper/");
+        assert!(window.shows(title) && !window.shows("in.csv"), "{title}");
+        window.click_all(&["Up", "in.csv", "Cancel"]);
+    }
+    window.send("edit element=0>1 value=0.1");
+    window.click_all(&["File", "Reload F5", "Discard"]);
+    assert_eq!(window.scene().run().fire_count(), 2);
+}
+
+#[test]
+fn an_export_counts_its_frames_and_can_be_stopped() {
+    let (folder, mut window) = (Folder::with(&pair()), Window::open(converging()));
+    window.click_all(&["Export…", "Frames", "360p", "25 fps"]);
+    window.write(Role::TextInput, "Save as", &format!("{}/", folder.path("frames").display()));
+    for (label, value) in [("From tick", 10.0), ("To tick", 30.0), ("Ticks per second", 0.01), ("Orbit, °/s", 5.0)] {
+        window.set(label, value);
+    }
+    window.0.get_by_label("Export").click();
+    window.0.run_steps(3);
+    assert!(window.shows("of 50000"));
+    window.click("Stop export");
+    assert!(window.shows("cancelled") && !folder.path("frames").exists());
+}

@@ -112,7 +112,7 @@ fn the_view_tab_lays_runs_side_by_side() {
     let first = window.rect("3D view").lerp_inside(vec2(0.05, 0.3));
     window.drag(first, first);
     assert_eq!(window.stage().current(), 0);
-    window.click_all(&["Close this run", "Network alone"]);
+    window.click_all(&["View", "Close this run", "Network alone"]);
     assert_eq!((window.stage().layout(), window.stage().scenes().len()), (Layout::Network, 2));
 }
 
@@ -138,6 +138,18 @@ fn the_transport_reverses_loops_and_jumps_to_fires() {
     assert_eq!(window.scene().playback().looped, Some([12.0, 20.0]));
     window.press(Key::L);
     assert_eq!(window.scene().playback().looped, None);
+}
+
+#[test]
+fn the_timeline_zooms_and_follows_the_playhead() {
+    let mut window = Window::open(converging());
+    window.0.hover_at(window.on_timeline(0.0, 0.5));
+    window.0.event(egui::Event::Zoom(4.0));
+    window.settle();
+    let in_view = |window: &Window| window.stage().panels().ticks.unwrap().map(f64::round);
+    assert_eq!(in_view(&window), [0.0, 10.0]);
+    window.send("seek 21");
+    assert_eq!(in_view(&window), [20.0, 30.0]);
 }
 
 #[test]
@@ -269,4 +281,27 @@ fn keyframes_set_in_the_window_give_the_frames_of_render() {
             .count(),
         2
     );
+}
+
+#[test]
+fn each_of_the_remaining_buttons_sends_its_command() {
+    let mut window = Window::open(converging());
+    window.send("select 0>3");
+    let steps: [(&[&str], &str); 11] = [
+        (&["Select source"], "select 0"),
+        (&["View", "Colour-blind"], "palette colour-blind"),
+        (&["Dark"], "palette dark"),
+        (&["Add a run beside", "Run 1"], "run 1"),
+        (&["Filter", "Full"], "visibility full"),
+        (&["Ghost"], "visibility ghost"),
+        (&["Excitatory"], "synapses excitatory"),
+        (&["Clipping slab", "X"], "slab axis=x"),
+        (&["Z"], "slab axis=z"),
+        (&["Depth"], "slab axis=depth"),
+        (&["Loop"], "loop [0, 40]"),
+    ];
+    for (labels, command) in steps {
+        window.click_all(labels);
+        assert!(window.stage().describe().contains(&crate::scene::said(command)[0]), "{command}");
+    }
 }

@@ -70,6 +70,19 @@ fn a_placeholder_stands_for_its_neurons() {
 }
 
 #[test]
+fn scale_makes_a_fine_cluster_readable_even_if_the_file_does_not_mark_it() {
+    let draft = nidaviz::network::Draft { subnetworks: Vec::new(), ..example("Agent").network().to_draft() };
+    let scene = Scene::new(nidaviz::sim::Run::idle(draft.build().unwrap().into()));
+    let in_radii = |scene: &Scene| {
+        let [a, b] = [101, 102].map(|id| scene.geometry().position(neuron(scene, id)));
+        a.distance(b) / scene.neuron_radius()
+    };
+    let zoomed = with(scene, &said("look_at 101; zoom factor=20"));
+    let scaled = with(zoomed.clone(), &said("scale 0.02"));
+    assert!(in_radii(&zoomed) < 2.0 && in_radii(&scaled) > 4.0 && scaled.view().camera == zoomed.view().camera);
+}
+
+#[test]
 fn a_fine_subnetwork_is_readable_in_place_and_in_its_own_view() {
     for commands in ["fold_all off; look_at \"fear left\"", "enter \"fear left\""] {
         let (gap, radius) = legibility(&with(example("Agent"), &said(commands)));

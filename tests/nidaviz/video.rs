@@ -23,6 +23,7 @@ fn two_seconds_at_120_fps_are_240_frames_of_tagged_h264() {
     let folder = Folder::with(&pair());
     let output = folder.succeeds(&format!("{RENDER} --size 213x121 --fps 120 --speed 10 --out v.mp4 --report r.json"));
     assert_mentions(&messages(&output), &["213x121", "214x122"]);
+    assert_eq!(messages(&output).contains(&crate::support::gpu().name()), crate::support::gpu().is_software());
     let report = folder.report("r.json");
     assert_eq!(report["frames"], 240);
     assert_eq!(report["adapter"], crate::support::gpu().name());

@@ -66,7 +66,7 @@ impl Chart for Charge {
                     ui,
                     area.left(),
                     y(value),
-                    &format!("{prefix}{}", (value * 100.0).round() / 100.0),
+                    &format!("{prefix}{}", (value * 1000.0).round() / 1000.0),
                     !prefix.is_empty(),
                 );
                 named.push(y(value));

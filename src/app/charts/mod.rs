@@ -19,7 +19,7 @@ pub(super) use self::votes::Votes;
 use super::tabs::{self, Chart, Desk, open_tab};
 use super::{style, transport};
 use crate::figure;
-use crate::scene::{Command, Scene};
+use crate::scene::{Command, Playback, Scene};
 
 pub(super) const NAMES_WIDTH: f32 = 92.0;
 const RULER_HEIGHT: f32 = 18.0;
@@ -32,15 +32,13 @@ const FIXED_HEIGHT: f32 = 16.0 + 28.0 + RULER_HEIGHT + BAR_HEIGHT + TABS_HEIGHT 
 pub(super) struct Timeline {
     charts: Vec<Box<dyn Chart>>,
     bar: SeekBar,
-    /// The first and last tick in view, if not the whole run.
-    zoomed: Option<(f64, f64)>,
     /// The moment last shown, to tell when the playhead has moved.
     shown_time: f64,
 }
 
 impl Default for Timeline {
     fn default() -> Self {
-        Self { charts: tabs::charts(), bar: SeekBar::default(), zoomed: None, shown_time: 0.0 }
+        Self { charts: tabs::charts(), bar: SeekBar::default(), shown_time: 0.0 }
     }
 }
 
@@ -60,7 +58,7 @@ impl Timeline {
             let (bar, area) = track.split_top_bottom_at_y(track.top() + RULER_HEIGHT + BAR_HEIGHT);
             let area = area.shrink2(vec2(0.0, GAP));
             let timed = if is_timed { bar | area } else { bar };
-            let axis = self.axis(ui, timed, desk.scene);
+            let axis = self.axis(ui, timed, desk);
 
             let (ruler, lanes) = bar.split_top_bottom_at_y(bar.top() + RULER_HEIGHT);
             let response = canvas(ui, bar, "Timeline");
@@ -88,11 +86,12 @@ impl Timeline {
     }
 
     /// Zooms and pans with the wheel, and turns the page when the playhead runs off it.
-    fn axis(&mut self, ui: &Ui, area: Rect, scene: &Scene) -> Axis {
+    fn axis(&mut self, ui: &Ui, area: Rect, desk: &mut Desk) -> Axis {
+        let (scene, zoomed) = (desk.scene, desk.stage.panels().ticks);
         let (time, end) = (scene.playback().time(), scene.playback().end.max(1.0));
         let pixels = area.x_range().shrink(8.0);
-        let (mut first, last) = self.zoomed.unwrap_or((0.0, end));
-        let mut span = last - first;
+        let [mut first, last] = zoomed.unwrap_or([0.0, end]);
+        let mut span = (last - first).max(1.0);
         let pointer = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(area));
         if let Some(pointer) = pointer {
             let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
@@ -109,7 +108,10 @@ impl Timeline {
         }
         span = span.min(end);
         first = first.clamp(0.0, end - span);
-        self.zoomed = (span < end).then_some((first, first + span));
+        let ticks = (span < end).then(|| [first, first + span].map(Playback::quantised));
+        if ticks != zoomed {
+            desk.set_panels(|panels| panels.ticks = ticks);
+        }
         Axis { first, span, pixels }
     }
 }

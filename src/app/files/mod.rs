@@ -119,7 +119,7 @@ impl Viewer {
 
     /// Goes ahead at once if nothing would be lost, and otherwise asks.
     pub(super) fn leave(&mut self, leaving: Leaving) {
-        if self.unsaved(&leaving).is_some() {
+        if !self.unsaved(&leaving).is_empty() {
             self.files.leaving = Some(leaving);
         } else {
             self.go_ahead(leaving);
@@ -136,8 +136,8 @@ impl Viewer {
         (0..self.stage().scenes().len()).find(|&run| is_lost(run) && self.stage().scenes()[run].edits().are_unsaved)
     }
 
-    /// The first thing that would be lost, and how to save it.
-    fn unsaved(&self, leaving: &Leaving) -> Option<(&'static str, Purpose)> {
+    /// What would be lost, and how to save each.
+    fn unsaved(&self, leaving: &Leaving) -> Vec<(&'static str, Purpose)> {
         let (notes, is_alone) = (&self.scene().view().notes, self.stage().scenes().len() == 1);
         let loses_view = match leaving {
             Leaving::For(Command::Open(_)) => is_alone,
@@ -145,14 +145,21 @@ impl Viewer {
             Leaving::ForScript(_) => false,
             Leaving::BackTo(_) | Leaving::Quit => true,
         };
-        if self.endangered_run(leaving).is_some() {
-            Some(("The network has edits that are not saved.", Purpose::SaveNetwork))
-        } else if loses_view && !notes.is_empty() && *notes != self.files.saved_notes {
-            Some(("Your notes are in no saved view.", Purpose::SaveView))
-        } else {
-            let loses_script = matches!(leaving, Leaving::ForScript(_) | Leaving::Quit) && self.director.is_unsaved();
-            loses_script.then_some(("The script has changes that are not saved.", Purpose::SaveScript))
-        }
+        let loses_script = matches!(leaving, Leaving::ForScript(_) | Leaving::Quit);
+        let losses = [
+            (self.endangered_run(leaving).is_some(), "The network has edits that are not saved.", Purpose::SaveNetwork),
+            (
+                loses_view && !notes.is_empty() && *notes != self.files.saved_notes,
+                "Your notes are in no saved view.",
+                Purpose::SaveView,
+            ),
+            (
+                loses_script && self.director.is_unsaved(),
+                "The script has changes that are not saved.",
+                Purpose::SaveScript,
+            ),
+        ];
+        losses.into_iter().filter(|loss| loss.0).map(|(_, problem, purpose)| (problem, purpose)).collect()
     }
 
     fn go_ahead(&mut self, leaving: Leaving) {
@@ -176,7 +183,7 @@ impl Viewer {
     pub(super) fn handle_files(&mut self, ui: &Ui) {
         if ui.input(|input| input.viewport().close_requested())
             && !self.files.may_quit
-            && self.unsaved(&Leaving::Quit).is_some()
+            && !self.unsaved(&Leaving::Quit).is_empty()
         {
             self.context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.files.leaving = Some(Leaving::Quit);
@@ -199,7 +206,8 @@ impl Viewer {
     fn reload(&mut self, runs: Vec<usize>) {
         let current = self.stage().current();
         for run in runs {
-            if self.stage().scenes()[run].edits().are_unsaved {
+            let edits = self.stage().scenes()[run].edits();
+            if edits.are_unsaved || edits.has_changed_network() {
                 self.notice =
                     Some(Ok("The file has changed. Reload reads it again, in place of your edits.".to_owned()));
                 continue;
@@ -280,10 +288,13 @@ impl Viewer {
     }
 
     fn ask(&mut self, leaving: Leaving) {
-        let Some((problem, purpose)) = self.unsaved(&leaving) else { return self.go_ahead(leaving) };
+        let losses = self.unsaved(&leaving);
+        let Some(&(_, purpose)) = losses.first() else { return self.go_ahead(leaving) };
         let dialog = style::dialog(&self.context, "unsaved", |ui| {
             style::heading(ui, "Save first?");
-            ui.label(problem);
+            for (problem, _) in losses {
+                ui.label(problem);
+            }
             ui.add_space(6.0);
             let row = ui.horizontal(|ui| {
                 let (save, discard) = (ui.add(Button::new("Save first…").selected(true)), ui.button("Discard"));

@@ -21,6 +21,7 @@ impl Film {
     /// Play starts at second 0. Without an `end`, the film lasts until its last command and its play are over.
     pub fn new(script: &Script, mut stage: Stage, frame: Vec2) -> Result<Self, Problem> {
         stage.apply(Command::Play).map_err(Problem::new)?;
+        stage.has_captions = script.steps.iter().any(|step| matches!(step.command, Command::Caption(Some(_))));
         let mut film = Self { cuts: Vec::new(), keys: Vec::new(), seconds: 0.0 };
         let mut now = 0.0;
         let mut cut = |stage: &mut Stage, now| {
