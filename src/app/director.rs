@@ -166,8 +166,16 @@ impl Director {
             Err(problem) => ui.colored_label(ui.visuals().error_fg_color, problem.to_string()),
         };
         let size = ui.available_size().max(egui::vec2(0.0, 120.0));
-        let editor = TextEdit::multiline(&mut self.draft.text).font(egui::FontId::monospace(11.0));
-        if ui.add_sized(size, editor).labelled_by(status.id).changed() {
+        let mut unwrapped = |ui: &Ui, text: &dyn egui::TextBuffer, _| {
+            ui.painter().layout_no_wrap(
+                text.as_str().to_owned(),
+                egui::FontId::monospace(11.0),
+                ui.visuals().text_color(),
+            )
+        };
+        let editor =
+            TextEdit::multiline(&mut self.draft.text).layouter(&mut unwrapped).min_size(size - egui::vec2(0.0, 10.0));
+        if egui::ScrollArea::horizontal().show(ui, |ui| ui.add(editor)).inner.labelled_by(status.id).changed() {
             self.failure = None;
             ui.ctx().request_repaint();
         }

@@ -193,7 +193,9 @@ impl Viewer {
         self.context.request_repaint();
         match request {
             Request::ChooseFile(purpose) => self.files.choose(purpose, self.session.stage.scene()),
-            Request::Export { script } => self.exporter.ask(self.session.stage.scene(), script),
+            Request::Export { script } => {
+                self.exporter.ask(self.session.stage.scene(), script || self.director.preview().is_some());
+            }
             Request::Help => self.shows_help ^= true,
         }
     }

@@ -9,6 +9,7 @@ use crate::text::{counted, grouped};
 
 const HEADING_HEIGHT: f32 = 26.0;
 const FOOT_HEIGHT: f32 = 30.0;
+const WINDOW_NAME_HEIGHT: f32 = 12.0;
 const TICKS_WIDTH: f32 = 36.0;
 
 pub(super) fn paint_input(painter: &Painter, area: Rect, scene: &Scene) {
@@ -16,7 +17,7 @@ pub(super) fn paint_input(painter: &Painter, area: Rect, scene: &Scene) {
         return paint_image(painter, area, scene, size);
     }
     let Some(area) = headed(painter, area, scene, "Input pulses") else { return };
-    let strip = Strip::new(painter, area, scene, scene.network().inputs());
+    let strip = Strip::new(painter, area, scene, scene.network().inputs(), 0.0);
     let places = &scene.activity().input_places;
     let pulses = scene.trial().pulses().iter().map(|pulse| (pulse.tick, places[pulse.neuron.get()]));
     let count = strip.paint_marks(pulses, colour(scene.view().palette.colours().input));
@@ -48,8 +49,9 @@ fn paint_image(painter: &Painter, area: Rect, scene: &Scene, [width, height]: [u
 pub(super) fn paint_output(painter: &Painter, area: Rect, scene: &Scene) {
     let Some(area) = headed(painter, area, scene, "Output fires") else { return };
     let (network, activity) = (scene.network(), scene.activity());
-    let strip = Strip::new(painter, area, scene, network.outputs());
     let window = network.protocol().filter(|_| scene.sample().is_some()).map(|protocol| protocol.window.clone());
+    let strip =
+        Strip::new(painter, area, scene, network.outputs(), if window.is_some() { WINDOW_NAME_HEIGHT } else { 0.0 });
     let fires =
         activity.output_fires.iter().map(|fire| (fire.shown_tick(network), activity.output_places[fire.neuron.get()]));
     let count = strip.paint_marks(fires, colour(scene.view().palette.colours().output));
@@ -85,13 +87,15 @@ struct Strip<'a> {
     painter: &'a Painter,
     scene: &'a Scene,
     track: Rect,
+    /// The room between the track and the foot.
+    gap: f32,
     columns: usize,
 }
 
 impl<'a> Strip<'a> {
-    fn new(painter: &'a Painter, area: Rect, scene: &'a Scene, neurons: &[NeuronIndex]) -> Self {
-        let track = Rect::from_min_max(area.min, area.max - vec2(TICKS_WIDTH, FOOT_HEIGHT));
-        let strip = Self { painter, scene, track, columns: neurons.len().max(1) };
+    fn new(painter: &'a Painter, area: Rect, scene: &'a Scene, neurons: &[NeuronIndex], gap: f32) -> Self {
+        let track = Rect::from_min_max(area.min, area.max - vec2(TICKS_WIDTH, FOOT_HEIGHT + gap));
+        let strip = Self { painter, scene, track, gap, columns: neurons.len().max(1) };
         painter.rect_filled(track, 4.0, text_colour(scene, 0.05));
         let ticks = scene.trial().ticks;
         let step = super::round_step((f64::from(ticks) * f64::from(48.0 / track.height())).ceil() as Tick);
@@ -126,8 +130,14 @@ impl<'a> Strip<'a> {
         );
         let name = if band.width() < 100.0 { "window" } else { "decision window" };
         let galley = super::line_of(self.painter, name, 12.0, band.width());
-        let at = band.center_top() - vec2(galley.size().x / 2.0, galley.size().y + 2.0);
-        super::paint_outlined(self.painter, at, galley, self.scene, text_colour(self.scene, 0.9));
+        let at = band.center_bottom() + vec2(-galley.size().x / 2.0, 5.0);
+        super::paint_outlined(
+            self.painter,
+            at,
+            galley,
+            self.scene,
+            ink.lerp_to_gamma(text_colour(self.scene, 1.0), 0.45),
+        );
     }
 
     /// Takes ticks in order, each with its column. Paints those that have passed, and counts them.
@@ -156,6 +166,6 @@ impl<'a> Strip<'a> {
 
     fn paint_foot(&self, text: &str, ink: Color32) {
         let room = (17.0, self.track.width() + TICKS_WIDTH);
-        write(self.painter, self.track.left_bottom() + vec2(0.0, 9.0), Align2::LEFT_TOP, text, room, ink);
+        write(self.painter, self.track.left_bottom() + vec2(0.0, self.gap + 9.0), Align2::LEFT_TOP, text, room, ink);
     }
 }

@@ -75,7 +75,7 @@ impl Layout {
                 // A narrow pane has no room beside its network.
                 Self::Reading => {
                     let flanks = [part([0.0, 0.64], [0.4, 1.0]), part([0.4, 0.64], [1.0, 1.0])];
-                    Pane { whole, network: part([0.0, 0.0], [1.0, 0.64]), flanks: Some(flanks), grid: None }
+                    Pane { whole, network: part([0.0, 0.05], [1.0, 0.64]), flanks: Some(flanks), grid: None }
                 }
             }
         };

@@ -273,14 +273,7 @@ fn keyframes_set_in_the_window_give_the_frames_of_render() {
         Vec::from_iter(folder.list(name).iter().map(|frame| std::fs::read(folder.path(name).join(frame)).unwrap()))
     };
     assert!(frames("window").len() == 10 && frames("window") == frames("batch"));
-    assert_eq!(
-        folder
-            .read("talk.nvscript")
-            .lines()
-            .filter(|line| line.contains("camera yaw") || line.contains("camera pitch"))
-            .count(),
-        2
-    );
+    assert_eq!(folder.read("talk.nvscript").lines().filter(|line| line.contains("camera yaw")).count(), 2);
 }
 
 #[test]

@@ -91,13 +91,17 @@ fn written(value: &Value) -> String {
 
 pub fn write(command: &Command) -> Result<String, Problem> {
     // By way of text, an f32 keeps its short form.
-    let tree = serde_json::to_string(command).and_then(|text| serde_json::from_str(&text)).map_err(Problem::new)?;
+    let text = serde_json::to_string(command).map_err(Problem::new)?;
+    let tree = serde_json::from_str(&text).map_err(Problem::new)?;
     let Value::Object(tree) = tree else { return Ok(written(&tree)) };
     let words = tree.into_iter().flat_map(|(name, argument)| {
         let arguments = match argument {
             Value::Object(fields) => {
-                let given = fields.iter().filter(|(_, value)| !value.is_null() && **value != json!([]));
-                given.map(|(key, value)| format!("{key}={}", written(value))).collect()
+                let mut given =
+                    Vec::from_iter(fields.iter().filter(|(_, value)| !value.is_null() && **value != json!([])));
+                // A map sorts its keys, and they read better as they are declared.
+                given.sort_by_key(|(key, _)| text.find(&format!("\"{key}\":")));
+                given.into_iter().map(|(key, value)| format!("{key}={}", written(value))).collect()
             }
             single => vec![written(&single)],
         };
