@@ -1,4 +1,4 @@
-//! Numbers as people read them.
+//! Numbers as people read them, and their words as files hold them.
 
 /// `1234567` as "1,234,567".
 pub fn grouped(number: u64) -> String {
@@ -11,4 +11,10 @@ pub fn grouped(number: u64) -> String {
 /// "1 fire" or "1,200 fires".
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// Text for an XML element. Characters that XML cannot hold become spaces.
+pub fn xml_text(text: &str) -> String {
+    let is_unprintable = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_unprintable, " ")
 }

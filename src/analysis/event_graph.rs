@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use petgraph::visit::{Bfs, GraphBase, IntoNeighbors, VisitMap, Visitable};
 use serde::{Deserialize, Serialize};
 
+use super::{Arrival, Event};
 use crate::network::{Groups, Network, NeuronIndex, SynapseIndex, Tick};
 use crate::sim::{Fire, Pulse, Trial};
 
@@ -76,20 +77,78 @@ impl<'a> EventGraph<'a> {
         counted.filter(move |pulse| causes.admits(pulse.value))
     }
 
-    /// The given fires and all that they reach, forward or backward in time.
-    pub(super) fn closure(&self, starts: &[Fire], causes: Causes, forward: bool) -> FireSet {
-        let walk = Walk { graph: self, causes, forward };
-        let mut search = Bfs { stack: Default::default(), discovered: walk.visit_map() };
-        for node in starts.iter().filter_map(|&fire| self.node(fire)) {
-            if search.discovered.visit(node) {
-                search.stack.push_back(node);
-            }
-        }
-        while search.next(walk).is_some() {}
-        search.discovered
+    pub fn network(&self) -> &'a Network {
+        self.network
     }
 
-    fn node(&self, fire: Fire) -> Option<Node> {
+    pub fn trial(&self) -> &'a Trial {
+        self.trial
+    }
+
+    /// The ticks at which a neuron decides to fire, ascending.
+    pub fn fire_ticks(&self, neuron: NeuronIndex) -> &[Tick] {
+        self.fire_ticks.of(neuron.get())
+    }
+
+    /// Everything that reaches a neuron within some ticks, in order of time.
+    pub fn arrivals(&self, neuron: NeuronIndex, ticks: RangeInclusive<Tick>) -> Vec<Arrival> {
+        let ticks = *ticks.start()..ticks.end().saturating_add(1).min(self.trial.ticks);
+        let pulses = self.pulses.of(neuron.get()).iter().map(|&at| self.trial.pulses()[at as usize]);
+        let mut found: Vec<_> = pulses.filter(|pulse| ticks.contains(&pulse.tick)).map(Arrival::Pulse).collect();
+        for &synapse in self.incoming.of(neuron.get()) {
+            let (source, delay) = (self.network.synapse(synapse).source, self.network.synapse(synapse).delay);
+            let sent = self.fire_ticks(source);
+            let in_time = sent[sent.partition_point(|tick| tick + delay < ticks.start)..].iter();
+            found.extend(
+                in_time.take_while(|&tick| tick + delay < ticks.end).map(|&sent| Arrival::Charge { synapse, sent }),
+            );
+        }
+        found.sort_by_key(|arrival| arrival.tick(self.network));
+        found
+    }
+
+    /// The arrivals that caused a fire.
+    pub fn causes_of(&self, fire: Fire, causes: Causes) -> Vec<Arrival> {
+        let counted = self.node(fire).map(|node| self.arrivals(fire.neuron, self.counted_ticks(node, causes)));
+        counted.into_iter().flatten().filter(|arrival| causes.admits(arrival.value(self.network))).collect()
+    }
+
+    /// The fire that an arrival helped to cause.
+    pub fn effect_of(&self, arrival: Arrival, causes: Causes) -> Option<Fire> {
+        let network = self.network;
+        let next = self.receiver(arrival.neuron(network), arrival.tick(network), arrival.value(network), causes)?;
+        Some(self.fire(next))
+    }
+
+    /// The fires that some events reach, forward or backward in time, through at most `depth` fires.
+    pub(super) fn closure(&self, starts: &[Event], (causes, depth): (Causes, Option<u32>), forward: bool) -> Reach {
+        let walk = Walk { graph: self, causes, forward };
+        let mut search = Bfs { stack: Default::default(), discovered: walk.visit_map() };
+        let enter = |search: &mut Bfs<Node, FireSet>, fire_of: &dyn Fn(Event) -> Option<Fire>| {
+            for node in starts.iter().filter_map(|&start| self.node(fire_of(start)?)) {
+                if search.discovered.visit(node) {
+                    search.stack.push_back(node);
+                }
+            }
+        };
+        enter(&mut search, &|start| start.fire());
+        for level in 0..depth.unwrap_or(u32::MAX) {
+            (0..search.stack.len()).for_each(|_| _ = search.next(walk));
+            if level == 0 {
+                let beside = |arrival: Arrival| {
+                    if forward { self.effect_of(arrival, causes) } else { arrival.sender(self.network) }
+                };
+                enter(&mut search, &|start| start.arrival().and_then(beside));
+            }
+            if search.stack.is_empty() {
+                break;
+            }
+        }
+        search.stack.iter().for_each(|node| search.discovered.0[node.place as usize] = Visit::AtTheLimit);
+        Reach(search.discovered)
+    }
+
+    pub(super) fn node(&self, fire: Fire) -> Option<Node> {
         let nth = self.fire_ticks.of(fire.neuron.get()).binary_search(&fire.tick).ok()?;
         Some(self.nth_fire(fire.neuron, nth))
     }
@@ -131,12 +190,17 @@ impl<'a> EventGraph<'a> {
         let sent = self.fire(node).tick;
         self.network.outgoing_range(node.neuron).filter_map(move |index| {
             let synapse = &self.network.synapses()[index];
-            let (arrival, fires) = (sent + synapse.delay, self.fire_ticks.of(synapse.target.get()));
-            let nth = fires.partition_point(|&tick| tick < arrival);
-            let next =
-                (nth < fires.len() && causes.admits(synapse.weight)).then(|| self.nth_fire(synapse.target, nth))?;
-            self.counted_ticks(next, causes).contains(&arrival).then_some((SynapseIndex(index as u32), next))
+            let next = self.receiver(synapse.target, sent + synapse.delay, synapse.weight, causes)?;
+            Some((SynapseIndex(index as u32), next))
         })
+    }
+
+    #[inline]
+    fn receiver(&self, neuron: NeuronIndex, arrival: Tick, value: f64, causes: Causes) -> Option<Node> {
+        let fires = self.fire_ticks.of(neuron.get());
+        let nth = fires.partition_point(|&tick| tick < arrival);
+        let next = (nth < fires.len() && causes.admits(value)).then(|| self.nth_fire(neuron, nth))?;
+        self.counted_ticks(next, causes).contains(&arrival).then_some(next)
     }
 }
 
@@ -167,19 +231,41 @@ impl<'a> IntoNeighbors for Walk<'a> {
     }
 }
 
-pub(super) struct FireSet(Vec<bool>);
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    No,
+    Yes,
+    /// Reached, but not followed any further.
+    AtTheLimit,
+}
+
+struct FireSet(Vec<Visit>);
+
+/// The fires that a walk in one direction has reached.
+pub(super) struct Reach(FireSet);
+
+impl Reach {
+    pub fn has(&self, node: Node) -> bool {
+        self.0.is_visited(&node)
+    }
+
+    /// Whether the walk went on from a fire.
+    pub fn passes(&self, node: Node) -> bool {
+        self.0.0[node.place as usize] == Visit::Yes
+    }
+}
 
 impl VisitMap<Node> for FireSet {
     fn visit(&mut self, node: Node) -> bool {
-        !std::mem::replace(&mut self.0[node.place as usize], true)
+        std::mem::replace(&mut self.0[node.place as usize], Visit::Yes) == Visit::No
     }
 
     fn is_visited(&self, node: &Node) -> bool {
-        self.0[node.place as usize]
+        self.0[node.place as usize] != Visit::No
     }
 
     fn unvisit(&mut self, node: Node) -> bool {
-        std::mem::take(&mut self.0[node.place as usize])
+        std::mem::replace(&mut self.0[node.place as usize], Visit::No) != Visit::No
     }
 }
 
@@ -187,7 +273,7 @@ impl Visitable for Walk<'_> {
     type Map = FireSet;
 
     fn visit_map(&self) -> FireSet {
-        FireSet(vec![false; self.graph.fire_ticks.items().len()])
+        FireSet(vec![Visit::No; self.graph.fire_ticks.items().len()])
     }
 
     fn reset_map(&self, map: &mut FireSet) {

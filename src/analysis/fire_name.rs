@@ -21,6 +21,8 @@ pub enum TraceError {
     NeverFires(NeuronId),
     #[error("neuron {} does not fire at tick {}; nearest: {}", .asked.neuron, .asked.tick, list(.nearest))]
     NoSuchFire { asked: FireName, nearest: Vec<FireName> },
+    #[error("{0}")]
+    NoSuchEvent(String),
 }
 
 fn list(names: &[FireName]) -> String {

@@ -1,9 +1,9 @@
-use petgraph::visit::VisitMap;
 use serde::{Deserialize, Serialize};
 
-use super::event_graph::{FireSet, Node};
-use super::{Causes, EventGraph};
-use crate::network::SynapseIndex;
+use super::event_graph::{Node, Reach};
+use super::{Arrival, Causes, Event, EventGraph};
+use crate::network::surgery::Part;
+use crate::network::{Network, SynapseIndex};
 use crate::sim::{Fire, Log, Pulse};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -26,24 +26,64 @@ pub struct Link {
     pub effect: Fire,
 }
 
-/// A causality path: the closure of "caused by" from some chosen fires.
+/// How far, and along what, a path is followed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Scope {
+    pub direction: Direction,
+    pub causes: Causes,
+    /// The most steps from a chosen event. Each fire is a step, and so is a pulse at the path's start.
+    pub depth: Option<u32>,
+}
+
+impl Scope {
+    /// A title for the path of some events, given in words.
+    pub fn describe(&self, events: &str) -> String {
+        let causes = match self.causes {
+            Causes::All => "Causality",
+            Causes::Excitatory => "Excitatory",
+            Causes::Trigger => "Trigger",
+        };
+        let direction = match self.direction {
+            Direction::Backward => "to",
+            Direction::Forward => "from",
+            Direction::Both => "through",
+        };
+        let depth = self
+            .depth
+            .map(|depth| format!(", {} deep", crate::text::counted(depth.into(), "step")))
+            .unwrap_or_default();
+        format!("{causes} path {direction} {events}{depth}")
+    }
+}
+
+/// A causality path: the closure of "caused by" from some chosen events.
 pub struct Path<'a> {
     graph: &'a EventGraph<'a>,
-    causes: Causes,
-    chosen: Vec<Fire>,
-    earlier: FireSet,
-    later: FireSet,
+    scope: Scope,
+    chosen: Vec<Event>,
+    earlier: Reach,
+    later: Reach,
 }
 
 impl<'a> Path<'a> {
+    /// From some fires, as far as it goes.
     pub fn trace(graph: &'a EventGraph<'a>, chosen: &[Fire], direction: Direction, causes: Causes) -> Self {
-        let closure = |wanted, forward| graph.closure(if wanted { chosen } else { &[] }, causes, forward);
-        let earlier = closure(direction != Direction::Forward, false);
-        let later = closure(direction != Direction::Backward, true);
-        Self { graph, causes, chosen: chosen.to_vec(), earlier, later }
+        Self::new(graph, chosen.iter().copied().map(Event::Fire).collect(), Scope { direction, causes, depth: None })
     }
 
-    pub fn chosen(&self) -> &[Fire] {
+    pub fn new(graph: &'a EventGraph<'a>, chosen: Vec<Event>, scope: Scope) -> Self {
+        let closure =
+            |wanted, forward| graph.closure(if wanted { &chosen } else { &[] }, (scope.causes, scope.depth), forward);
+        let earlier = closure(scope.direction != Direction::Forward, false);
+        let later = closure(scope.direction != Direction::Backward, true);
+        Self { graph, scope, chosen, earlier, later }
+    }
+
+    pub fn network(&self) -> &'a Network {
+        self.graph.network()
+    }
+
+    pub fn chosen(&self) -> &[Event] {
         &self.chosen
     }
 
@@ -55,22 +95,71 @@ impl<'a> Path<'a> {
     /// The charge events that join the path's fires, in the order in which they were sent.
     pub fn links(&self) -> impl Iterator<Item = Link> {
         self.nodes().flat_map(move |(cause, node)| {
-            let edges = self.graph.edges_from(node, self.causes);
-            let on_path = edges.filter(move |(_, next)| self.later.is_visited(&node) || self.earlier.is_visited(next));
+            let edges = self.graph.edges_from(node, self.scope.causes);
+            let on_path = edges.filter(move |&(_, next)| self.later.passes(node) || self.earlier.passes(next));
             on_path.map(move |(synapse, next)| Link { cause, synapse, effect: self.graph.fire(next) })
         })
     }
 
     /// The pulses that the path leads back to, each with the fire that it helped to cause, by tick.
     pub fn pulses(&self) -> Vec<(Pulse, Fire)> {
-        let earlier = self.nodes().filter(|(_, node)| self.earlier.is_visited(node));
-        let into = |(fire, node)| self.graph.pulses_into(node, self.causes).map(move |pulse| (pulse, fire));
+        let earlier = self.nodes().filter(|&(_, node)| self.earlier.passes(node));
+        let into = |(fire, node)| self.graph.pulses_into(node, self.scope.causes).map(move |pulse| (pulse, fire));
         let mut pulses: Vec<_> = earlier.flat_map(into).collect();
         pulses.sort_by_key(|(pulse, _)| (pulse.tick, pulse.neuron));
         pulses
     }
 
+    /// Every arrival on the path, with the fire of the path that it helped to cause. Only a chosen one can
+    /// lack that fire. The pulses come first, then the links, and last the chosen arrivals that are neither.
+    pub fn arrivals(&self) -> impl Iterator<Item = (Arrival, Option<Fire>)> {
+        let pulses = self.pulses().into_iter().map(|(pulse, fire)| (Arrival::Pulse(pulse), Some(fire)));
+        let links = self
+            .links()
+            .map(|link| (Arrival::Charge { synapse: link.synapse, sent: link.cause.tick }, Some(link.effect)));
+        let node = |fire: Option<Fire>| self.graph.node(fire?);
+        let loose = self.chosen.iter().filter_map(move |event| {
+            let arrival = event.arrival()?;
+            let (sender, effect) =
+                (node(arrival.sender(self.network())), node(self.graph.effect_of(arrival, self.scope.causes)));
+            let is_listed = effect.is_some_and(|effect| {
+                self.earlier.passes(effect) || sender.is_some_and(|sender| self.later.passes(sender))
+            });
+            (!is_listed)
+                .then(|| (arrival, effect.filter(|&effect| self.has(effect)).map(|effect| self.graph.fire(effect))))
+        });
+        pulses.chain(links).chain(loose)
+    }
+
+    /// The neurons and synapses that it runs through.
+    pub fn part(&self) -> Part {
+        let mut part = Part::empty(self.network());
+        self.nodes().for_each(|(fire, _)| part.neurons[fire.neuron.get()] = true);
+        for (arrival, _) in self.arrivals() {
+            match arrival {
+                Arrival::Charge { synapse, .. } => part.add_synapse(self.network(), synapse),
+                Arrival::Pulse(pulse) => part.neurons[pulse.neuron.get()] = true,
+            }
+        }
+        part
+    }
+
+    /// The pulses on it, chosen ones too, by tick.
+    pub fn all_pulses(&self) -> Vec<Pulse> {
+        let chosen = self.chosen.iter().filter_map(|event| event.arrival()?.pulse());
+        let mut pulses: Vec<_> = self.pulses().into_iter().map(|(pulse, _)| pulse).chain(chosen).collect();
+        pulses.sort_by(|a, b| (a.tick, a.neuron).cmp(&(b.tick, b.neuron)).then(a.value.total_cmp(&b.value)));
+        if self.chosen.iter().any(|event| event.arrival().is_some()) {
+            pulses.dedup();
+        }
+        pulses
+    }
+
+    fn has(&self, node: Node) -> bool {
+        self.earlier.has(node) || self.later.has(node)
+    }
+
     fn nodes(&self) -> impl Iterator<Item = (Fire, Node)> {
-        self.graph.nodes().filter(|(_, node)| self.earlier.is_visited(node) || self.later.is_visited(node))
+        self.graph.nodes().filter(|&(_, node)| self.has(node))
     }
 }

@@ -90,3 +90,13 @@ impl PartialEq for Events {
         self.0.shows_same_events(&other.0)
     }
 }
+
+/// A scene as a key that changes only with its trial.
+#[derive(Clone)]
+pub(super) struct Trial(pub Scene);
+
+impl PartialEq for Trial {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.shows_same_trial(&other.0)
+    }
+}

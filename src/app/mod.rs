@@ -2,10 +2,11 @@
 //! `tabs.rs` is where a new panel plugs in.
 
 mod array;
-mod causality;
 mod charts;
 mod details;
 mod director;
+mod errand;
+mod explain;
 mod export;
 mod files;
 mod job;
@@ -40,7 +41,7 @@ use crate::scene::{Command, Scene, Stage};
 
 /// A stall must not make the clock leap.
 const LONGEST_FRAME_SECONDS: f32 = 0.5;
-const SIDE_WIDTH: f32 = 304.0;
+const SIDE_WIDTH: f32 = 340.0;
 
 pub struct Viewer {
     context: Context,
@@ -52,6 +53,7 @@ pub struct Viewer {
     director: Director,
     array: ArrayState,
     exporter: Exporter,
+    errands: errand::Errands,
     files: Files,
     shows_help: bool,
     title: String,
@@ -73,6 +75,7 @@ impl Viewer {
             director: Director::new(&stage),
             array: ArrayState::default(),
             exporter: Exporter::default(),
+            errands: Default::default(),
             files: Files::new(settings, &stage),
             shows_help: false,
             title: String::new(),
@@ -196,6 +199,7 @@ impl Viewer {
             Request::Export { script } => {
                 self.exporter.ask(self.session.stage.scene(), script || self.director.preview().is_some());
             }
+            Request::Save(errand) => self.files.choose(self.errands.hold(errand), self.session.stage.scene()),
             Request::Help => self.shows_help ^= true,
         }
     }
@@ -229,7 +233,7 @@ impl Viewer {
             Some(Err(error)) => self.notice = Some(Err(error.to_string())),
             None => {}
         }
-        if let Some(outcome) = self.exporter.take_outcome() {
+        if let Some(outcome) = self.exporter.take_outcome().or_else(|| self.errands.take_outcome()) {
             self.notice = Some(outcome);
         }
     }

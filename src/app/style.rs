@@ -80,14 +80,14 @@ pub(super) fn heading_with(ui: &mut Ui, text: &str, widgets: impl FnOnce(&mut Ui
 pub(super) fn tabs(ui: &mut Ui, names: &[&'static str], open: &str) -> Option<&'static str> {
     let open = names.iter().position(|&name| name == open).unwrap_or(0);
     let spacing = ui.spacing().clone();
-    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 7.0);
+    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 5.0);
     let mut clicked = None;
     for (nth, &name) in names.iter().enumerate() {
         let text = if nth == open { RichText::new(name).strong() } else { RichText::new(name).weak() };
         let tab = ui.add(egui::Button::new(text).frame_when_inactive(false));
         if nth == open {
             let ink = Color32::from_rgb(76, 134, 240);
-            ui.painter().hline(tab.rect.x_range().shrink(5.0), tab.rect.bottom() - 1.0, (2.0, ink));
+            ui.painter().hline(tab.rect.x_range().shrink(4.0), tab.rect.bottom() - 1.0, (2.0, ink));
         }
         clicked = tab.clicked().then_some(name).or(clicked);
     }

@@ -5,19 +5,21 @@ use egui::{Rect, Ui};
 use super::array::{self, ArrayState};
 use super::charts::{self, Axis};
 use super::director::Director;
+use super::explain;
 use super::files::Purpose;
 use super::side;
 use crate::scene::{Command, Panels, Scene, Stage};
 
 /// Views that take the place of the 3D one, or share its space.
 pub(super) fn central_views() -> Vec<Box<dyn Tab>> {
-    vec![Box::new(array::GridView)]
+    vec![Box::new(array::GridView), Box::<explain::Studies>::default()]
 }
 
 pub(super) fn side_tabs() -> Vec<Box<dyn Tab>> {
     vec![
         Box::<array::ArrayTab>::default(),
         Box::<side::Inspect>::default(),
+        Box::<explain::Explain>::default(),
         Box::new(side::Look),
         Box::<side::Filter>::default(),
         Box::<side::Input>::default(),
@@ -30,6 +32,7 @@ pub(super) fn charts() -> Vec<Box<dyn Chart>> {
     vec![
         Box::<charts::Outputs>::default(),
         Box::<charts::Raster>::default(),
+        Box::<explain::PathChart>::default(),
         Box::<charts::Charge>::default(),
         Box::<charts::Counts>::default(),
         Box::<charts::Votes>::default(),
@@ -79,6 +82,7 @@ pub(super) fn names<T: Named + ?Sized>(tabs: &[Box<T>], scene: &Scene) -> Vec<&'
 pub(super) enum Request {
     ChooseFile(Purpose),
     Export { script: bool },
+    Save(super::errand::Errand),
     Help,
 }
 

@@ -218,7 +218,7 @@ impl Picture {
     }
 }
 
-fn drag_command(ui: &Ui, response: &Response, height: f32) -> Option<Command> {
+pub(super) fn drag_command(ui: &Ui, response: &Response, height: f32) -> Option<Command> {
     let (moved, modifiers) = (response.drag_delta(), ui.input(|input| input.modifiers));
     if moved == egui::Vec2::ZERO {
         None

@@ -143,8 +143,10 @@ impl PictureArgs {
         if self.arrows && size.rings() > 1 {
             return Err(Usage(format!("--arrows needs an array of 8 ports, and this one is {size}")).into());
         }
-        let commands =
-            [self.fire.map(TraceRequest::new).map(Command::Trace), self.at.map(|tick| Command::Seek { tick })];
+        let commands = [
+            self.fire.map(|fire| TraceRequest::new(fire.into())).map(Command::Trace),
+            self.at.map(|tick| Command::Seek { tick }),
+        ];
         commands.into_iter().flatten().try_for_each(|command| scene.apply(command))?;
         let marks = Marks::none(translation).tracing(&scene, translation);
         let marks = if self.at.is_some() { marks.playing(&scene, translation) } else { marks };

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::data::{DataArgs, ThreadArgs};
 use super::write_report;
 use crate::formats::Source;
+use crate::formats::findings::Findings;
 use crate::formats::output::{STANDARD_OUTPUT, check_outputs, write_whole};
 use crate::network::Network;
 use crate::task::{CartPole, DataSet, Misfit, Score, Task, answers, cart_pole};
@@ -89,30 +90,12 @@ fn print_tables(out: &mut dyn Write, score: &Score) -> io::Result<()> {
         vec![label.clone(), number(all), number(right), format!("{:.2}%", 100.0 * right as f64 / all as f64)]
     });
     writeln!(out)?;
-    print_table(out, ["label", "samples", "right", "accuracy"].map(String::from).into(), by_class)?;
+    Findings::new(["label", "samples", "right", "accuracy"], by_class).write_aligned(out, usize::MAX)?;
 
     writeln!(out, "\nconfusion: a row for each label, a column for each answer")?;
     let nothing = if let [only] = &score.answers[..] { format!("not {only}") } else { "none".into() };
     let header = [String::new()].into_iter().chain(score.answers.iter().cloned()).chain([nothing]);
     let rows = score.labels.iter().zip(&score.confusion);
-    print_table(
-        out,
-        header.collect(),
-        rows.map(|(label, row)| [label.clone()].into_iter().chain(row.iter().copied().map(number)).collect()),
-    )
-}
-
-/// Columns aligned to the right.
-pub(super) fn print_table(
-    out: &mut dyn Write,
-    header: Vec<String>,
-    rows: impl Iterator<Item = Vec<String>>,
-) -> io::Result<()> {
-    let rows: Vec<_> = [header].into_iter().chain(rows).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).fold(5, usize::max);
-    let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
-    rows.iter().try_for_each(|row| {
-        let cells: Vec<_> = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:>width$}")).collect();
-        writeln!(out, "{}", cells.join("  "))
-    })
+    let rows = rows.map(|(label, row)| [label.clone()].into_iter().chain(row.iter().copied().map(number)).collect());
+    Findings::new(header, rows).write_aligned(out, usize::MAX)
 }

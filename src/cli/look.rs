@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::Usage;
 use super::source::{SourceArgs, open};
-use crate::analysis::{Causes, Direction, FireName};
+use crate::analysis::{Causes, Direction, EventNames};
 use crate::formats::OpenRequest;
 use crate::formats::output::check_outputs;
 use crate::scene::script::{Kind, Script, line};
@@ -39,15 +39,18 @@ pub struct LookArgs {
     /// The size of the glyphs against the network's space [default: 1]
     #[arg(long, value_name = "FACTOR", value_parser = scale)]
     scale: Option<f32>,
-    /// Isolate the causality path of this fire
-    #[arg(long, value_name = "ID@TICK")]
-    fire: Option<FireName>,
+    /// Isolate the causality path of a fire (7@120), or of any events that `trace` takes, with commas between
+    #[arg(long, visible_alias = "event", value_name = "EVENTS")]
+    fire: Option<EventNames>,
     /// Which way to follow that path
     #[arg(long, value_enum, default_value_t, requires = "fire")]
     direction: Direction,
     /// The causes that are bold; all others are faint
     #[arg(long, value_enum, default_value_t = Causes::Trigger, requires = "fire")]
     causes: Causes,
+    /// The most steps to follow
+    #[arg(long, value_name = "N", requires = "fire")]
+    depth: Option<u32>,
     /// Any command that a script can hold, such as "slab thickness=0.1"; may be repeated
     #[arg(long = "do", value_name = "COMMAND", value_parser = line::parse)]
     commands: Vec<Command>,
@@ -82,7 +85,12 @@ impl LookArgs {
             scene.apply(Command::Play)?;
             scene.into()
         };
-        let request = |fire| TraceRequest { direction: self.direction, causes: self.causes, ..TraceRequest::new(fire) };
+        let request = |fire| TraceRequest {
+            direction: self.direction,
+            causes: self.causes,
+            depth: self.depth,
+            ..TraceRequest::new(fire)
+        };
         let commands = [
             self.trial.map(Command::Trial),
             self.visibility.map(Command::Visibility),
@@ -93,7 +101,7 @@ impl LookArgs {
             self.palette.map(Command::Palette),
             self.layout.map(Command::Layout),
             self.scale.map(Command::Scale),
-            self.fire.map(request).map(Command::Trace),
+            self.fire.clone().map(request).map(Command::Trace),
         ];
         commands
             .into_iter()

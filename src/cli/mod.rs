@@ -4,6 +4,7 @@ mod danna;
 mod data;
 mod eval;
 mod evolve;
+mod explain;
 mod interrupt;
 #[cfg(feature = "viewer")]
 mod look;
@@ -12,6 +13,7 @@ mod merge;
 mod render;
 mod run;
 mod source;
+mod surgery;
 mod trace;
 #[cfg(feature = "viewer")]
 mod view;
@@ -48,8 +50,16 @@ enum Command {
     View(view::Args),
     /// Simulate a network and save its fires, its events or a recording
     Run(run::Args),
-    /// Find what caused a fire, or what it caused
+    /// Find what caused an event, or what it caused
     Trace(trace::Args),
+    /// Ask why a network did or did not do something
+    #[command(subcommand)]
+    Explain(explain::Question),
+    /// Measure how alike networks, parts or runs are
+    Compare(explain::compare::Args),
+    /// Save a part of a network, cut it out, or implant it in another
+    #[command(subcommand)]
+    Surgery(surgery::Operation),
     /// Draw a run as a video or a still, with no display
     #[cfg(feature = "viewer")]
     Render(render::Args),
@@ -73,6 +83,9 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Some(Command::Run(args)) => run::execute(args),
         Some(Command::Trace(args)) => trace::execute(args),
+        Some(Command::Explain(question)) => explain::execute(&question),
+        Some(Command::Compare(args)) => explain::compare::execute(&args),
+        Some(Command::Surgery(operation)) => surgery::execute(&operation),
         Some(Command::Evolve(args)) => evolve::execute(&args),
         Some(Command::Danna(args)) => danna::execute(args),
         Some(Command::Merge(args)) => merge::execute(&args),

@@ -136,7 +136,7 @@ impl Args {
         let (from, speed) = (self.from.unwrap_or(span.start), self.speed.unwrap_or(scene.playback().speed));
         let still = self.at.or_else(|| {
             let saved = super::look::is_view(&self.source).then(|| scene.playback().time());
-            let traced = scene.trace().map(|trace| f64::from(trace.fire.shown_tick(scene.network())));
+            let traced = scene.trace().map(|trace| f64::from(trace.focus(scene.network()).1));
             (output == Output::PngStill).then(|| self.from.or(saved).or(traced).unwrap_or(f64::from(trial.ticks / 2)))
         });
         if still.or(self.to).is_some_and(|last| last > f64::from(trial.ticks)) && trial.ending != Ending::Quiet {

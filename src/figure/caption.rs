@@ -4,8 +4,7 @@ use egui::text::{LayoutJob, TextFormat, TextWrapping};
 use egui::{Align, Align2, FontId, Painter, Rect};
 
 use super::{backing, colour, text_colour};
-use crate::analysis::{Causes, Direction};
-use crate::scene::{Scene, Stage, Trace};
+use crate::scene::{Scene, Stage};
 use crate::sim::Sample;
 
 /// Gives the areas that it covers.
@@ -73,23 +72,8 @@ fn subtitle(scene: &Scene, names_input: bool) -> String {
         input.filter(|_| names_input),
         (scene.edits().has_changed_network() || scene.has_edited_array()).then(|| "Edited".to_owned()),
         (scene.run().trials.len() > 1).then(|| format!("Trial {}", scene.trial_number())),
-        scene.trace().map(|trace| describe(scene, trace)),
+        scene.describe_removals(),
+        scene.trace().map(|trace| trace.title(scene.network())),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
-}
-
-fn describe(scene: &Scene, trace: &Trace) -> String {
-    let causes = match trace.request.causes {
-        Causes::All => "Causality path",
-        Causes::Excitatory => "Excitatory path",
-        Causes::Trigger => "Trigger path",
-    };
-    let direction = match trace.request.direction {
-        Direction::Backward => "to",
-        Direction::Forward => "from",
-        Direction::Both => "through",
-    };
-    let neuron = scene.network().neuron(trace.fire.neuron);
-    let kind = if neuron.name.is_some() { "" } else { "neuron " };
-    format!("{causes} {direction} the fire of {kind}{} at tick {}", neuron.label(), trace.request.fire.tick)
 }

@@ -4,7 +4,7 @@ use egui::{Color32, Mesh, Painter, Rect, Stroke, vec2};
 
 use super::{colour, text_colour};
 use crate::network::{Axis, Encoder};
-use crate::scene::Scene;
+use crate::scene::{Emphasis, Scene};
 
 /// Fills an area with squares, row by row. `ink` gives each its colour, by its column and row.
 pub fn paint_pixels(painter: &Painter, area: Rect, [width, height]: [u32; 2], ink: impl Fn(u32, u32) -> Color32) {
@@ -23,7 +23,8 @@ pub fn paint_pixels(painter: &Painter, area: Rect, [width, height]: [u32; 2], in
     painter.add(mesh);
 }
 
-/// Pixels that have pulsed take the colour of the inputs, and glow as they do.
+/// Pixels that have pulsed take the colour of the inputs, and glow as they do. Under a traced path, those on
+/// its bold part take the colour of the outputs, and only those on its faint part that of the inputs.
 pub(super) fn paint_scan(painter: &Painter, area: Rect, scene: &Scene) {
     let encoder = scene.network().protocol().map(|protocol| &protocol.encoder);
     let (Some(sample), Some(&Encoder::Scan { width, height, by, interval, threshold })) = (scene.sample(), encoder)
@@ -35,7 +36,11 @@ pub(super) fn paint_scan(painter: &Painter, area: Rect, scene: &Scene) {
     paint_pixels(painter, area, [width, height], |x, y| {
         let (value, age) =
             (sample.values[(y * width + x) as usize], step - if by == Axis::Columns { x } else { y } as f32);
-        if value >= threshold && age >= 0.0 {
+        let on_path = scene.trace().map(|trace| trace.values[(y * width + x) as usize]);
+        if on_path == Some(Emphasis::Bold) {
+            colour(palette.output)
+        } else if value >= threshold && on_path.map_or(age >= 0.0, |emphasis| emphasis == Emphasis::Faint) {
+            let age = if age < 0.0 { f32::MAX } else { age };
             colour(palette.input).lerp_to_gamma(colour(palette.active), (1.0 - age / 1.5).max(0.0))
         } else {
             text_colour(scene, 0.45 * (value / 255.0).clamp(0.0, 1.0) as f32)

@@ -110,7 +110,7 @@ fn labelled(scene: &Scene, projection: &Projection) -> Vec<NeuronIndex> {
     let selected =
         scene.selection().and_then(|element| if let Element::Neuron(neuron) = element { Some(neuron) } else { None });
     let mut chosen = Vec::new();
-    for neuron in scene.trace().map(|trace| trace.fire.neuron).into_iter().chain(selected).chain(groups.concat()) {
+    for neuron in scene.trace().map(|trace| trace.focus(network).0).into_iter().chain(selected).chain(groups.concat()) {
         if !chosen.contains(&neuron) {
             chosen.push(neuron);
         }

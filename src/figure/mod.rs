@@ -4,6 +4,7 @@
 mod caption;
 pub mod chart;
 pub mod drawing;
+pub mod explain;
 #[cfg(feature = "viewer")]
 mod fonts;
 pub mod grid;

@@ -72,7 +72,7 @@ impl OpenRequest {
         match source {
             Source::Recording(run) if !has_input && options == RunOptions::default() => return unsimulated(run),
             Source::Recording(run) => {
-                options.silenced.extend(run.silenced.iter().map(|&neuron| network.neuron(neuron).id));
+                options.silenced.extend(run.silenced_ids());
                 own_stimulus = (!has_input).then(|| run.stimulus());
             }
             Source::Network(_) if self.allow_idle && matches!(network.rules(), Rules::Unsupported { .. }) => {

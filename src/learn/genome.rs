@@ -3,8 +3,8 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::Space;
-use crate::network::{Draft, Neuron, NeuronId, Protocol, Rules, SynapseDraft, Tick};
+use super::{LearnError, Space};
+use crate::network::{Draft, Network, Neuron, NeuronId, Protocol, Rules, SynapseDraft, Tick};
 
 /// A neuron keeps its id for as long as it is inherited, and no other neuron of the search ever has it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +47,36 @@ impl Genome {
         let places = space.face(0, protocol.encoder.inputs()).chain(space.face(space.last().x, protocol.classes.len()));
         let neuron = |(position, id)| NeuronGene { id: NeuronId(id), position, threshold: 0.5, refractory: 0 };
         Self { neurons: places.zip(0..).map(neuron).collect(), synapses: Vec::new() }
+    }
+
+    /// A network to implant in those of a task, with its neurons numbered from 0: inputs, outputs, the rest.
+    pub fn of_implant(part: &Network, protocol: &Protocol) -> Result<Self, LearnError> {
+        let (own, wanted) =
+            ([part.inputs().len(), part.outputs().len()], [protocol.encoder.inputs(), protocol.classes.len()]);
+        if own != wanted
+            || !matches!(part.rules(), Rules::Nida { .. })
+            || part.inputs().iter().any(|&input| part.role(input).output)
+        {
+            let [inputs, outputs] = wanted;
+            return Err(LearnError::Settings(format!(
+                "an implant must be a NIDA network with the task's {inputs} inputs and {outputs} outputs"
+            )));
+        }
+        let hidden = part.neuron_indices().filter(|&neuron| part.role(neuron) == Default::default());
+        let (mut genome, mut ids) = (Self::default(), vec![NeuronId::default(); part.neurons().len()]);
+        for (neuron, id) in part.inputs().iter().chain(part.outputs()).copied().chain(hidden).zip((0..).map(NeuronId)) {
+            let &Neuron { position, threshold, refractory, .. } = part.neuron(neuron);
+            ids[neuron.get()] = id;
+            genome.set_neuron(NeuronGene { id, position, threshold, refractory });
+        }
+        for synapse in part.synapses() {
+            genome.set_synapse(SynapseGene {
+                from: ids[synapse.source.get()],
+                to: ids[synapse.target.get()],
+                weight: synapse.weight,
+            });
+        }
+        Ok(genome)
     }
 
     pub fn neuron(&self, id: NeuronId) -> Option<&NeuronGene> {

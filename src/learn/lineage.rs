@@ -18,6 +18,7 @@ pub enum Operator {
     ChangeWeight,
     ChangeThreshold,
     ChangeRefractory,
+    Implant,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

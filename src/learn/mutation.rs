@@ -14,6 +14,8 @@ const MOST_NEURONS_AT_START: u32 = 20;
 /// How often a new synapse leaves a hidden neuron, and how often a new neuron feeds one.
 const HIDDEN_SOURCES: f64 = 0.08;
 const HIDDEN_TARGETS: f64 = 0.15;
+/// The share of mutations that are implants, if there are any to make.
+const IMPLANTS: f64 = 0.05;
 
 pub(super) struct Mutator<'a> {
     pub rng: &'a mut Xoshiro256PlusPlus,
@@ -45,6 +47,9 @@ impl Mutator<'_> {
             (11, Operator::ChangeThreshold, Self::change_threshold),
             (4, Operator::ChangeRefractory, Self::change_refractory),
         ];
+        if !self.settings.implants.is_empty() && self.rng.random_bool(IMPLANTS) && self.implant(genome).is_some() {
+            return Operator::Implant;
+        }
         // A change of threshold is always possible, so this ends.
         loop {
             let mut tickets = by_share.iter().flat_map(|choice| std::iter::repeat_n(choice, choice.0 as usize));
@@ -86,6 +91,31 @@ impl Mutator<'_> {
         sources.into_iter().for_each(|from| genome.set_synapse(SynapseGene { from, to: id, weight }));
         genome.set_synapse(SynapseGene { from: id, to, weight: self.weight() });
         Some(())
+    }
+
+    /// The part's inputs and outputs are the genome's own. Its other neurons keep their places and so their delays.
+    fn implant(&mut self, genome: &mut Genome) -> Option<()> {
+        let (settings, fixed) = (self.settings, self.fixed());
+        let part = &settings.implants[self.pick(0..settings.implants.len())?];
+        let (terminals, hidden) = part.neurons.split_at_checked(fixed)?;
+        (genome.neurons.len() + hidden.len() <= fixed + settings.hidden).then_some(())?;
+        let first = *self.next_neuron;
+        *self.next_neuron = first.checked_add(hidden.len() as u32)?;
+        let renamed = |id: NeuronId| NeuronId(id.0.checked_sub(fixed as u32).map_or(id.0, |nth| first + nth));
+        let mut grown = genome.clone();
+        for neuron in hidden {
+            let point = settings.space.point(neuron.position).clamp(IVec3::ZERO, settings.space.last());
+            grown.set_neuron(NeuronGene { id: renamed(neuron.id), position: self.vacant(&grown, point)?, ..*neuron });
+        }
+        // How an input or output fires is part of what its synapses in the part were evolved for.
+        let is_used = |id| part.synapses.iter().any(|synapse| synapse.from == id || synapse.to == id);
+        for (own, theirs) in grown.neurons.iter_mut().zip(terminals).filter(|(own, _)| is_used(own.id)) {
+            (own.threshold, own.refractory) = (theirs.threshold, theirs.refractory);
+        }
+        part.synapses.iter().for_each(|synapse| {
+            grown.set_synapse(SynapseGene { from: renamed(synapse.from), to: renamed(synapse.to), ..*synapse })
+        });
+        (std::mem::replace(genome, grown) != *genome).then_some(())
     }
 
     fn remove_neuron(&mut self, genome: &mut Genome) -> Option<()> {

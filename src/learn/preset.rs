@@ -114,6 +114,7 @@ impl Preset {
             weight_scale: 0.5,
             synapse_cost: if name.is_some() { 1e-3 } else { 2e-4 },
             batch: 2048,
+            implants: Vec::new(),
         };
         let settings = match name {
             Some(DIGITS) => Settings {

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::Space;
+use super::{Genome, Space};
 use crate::network::{NetworkError, Protocol};
 use crate::task::Misfit;
 
@@ -27,6 +27,9 @@ pub struct Settings {
     pub synapse_cost: f64,
     /// The most samples that a generation is judged on.
     pub batch: usize,
+    /// Parts of other networks, which a mutation may put in whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub implants: Vec<Genome>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

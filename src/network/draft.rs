@@ -152,6 +152,11 @@ impl Network {
     /// The draft that builds this network again, with its neurons and synapses in order of id. It
     /// states only the delays that do not follow from a length, unless the network is a translation.
     pub fn to_draft(&self) -> Draft {
+        self.draft_with(|_| true)
+    }
+
+    /// The same, with only the synapses that `is_kept` picks by their index.
+    pub(super) fn draft_with(&self, is_kept: impl Fn(usize) -> bool) -> Draft {
         let id = |neuron| self.neuron(neuron).id;
         let ids = |neurons: &[NeuronIndex]| neurons.iter().copied().map(id).collect();
         let synapse = |&Synapse { source, target, delay, weight }: &Synapse| {
@@ -174,7 +179,13 @@ impl Network {
             rules: self.rules.clone(),
             needs_layout: !self.has_positions,
             neurons: self.neurons.clone(),
-            synapses: self.synapses().iter().map(synapse).collect(),
+            synapses: self
+                .synapses()
+                .iter()
+                .enumerate()
+                .filter(|&(at, _)| is_kept(at))
+                .map(|(_, kept)| synapse(kept))
+                .collect(),
             inputs: ids(&self.inputs),
             outputs: ids(&self.outputs),
             subnetworks: self.subnetworks.iter().map(subnetwork).collect(),
@@ -186,7 +197,7 @@ impl Network {
     }
 }
 
-fn delay_by_length(source: &Neuron, target: &Neuron, velocity: f64) -> f64 {
+pub(super) fn delay_by_length(source: &Neuron, target: &Neuron, velocity: f64) -> f64 {
     (source.position.distance(target.position) / velocity + 0.5).floor().max(1.0)
 }
 

@@ -5,6 +5,7 @@
 
 mod blueprint;
 mod draft;
+mod element;
 mod groups;
 mod ids;
 pub mod layout;
@@ -12,6 +13,7 @@ mod protocol;
 pub mod random;
 mod rules;
 mod spatial_order;
+pub mod surgery;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,6 +22,7 @@ use glam::DVec3;
 
 pub use blueprint::Blueprint;
 pub use draft::{Draft, NetworkError, SubnetworkDraft, SynapseDraft};
+pub use element::{Element, ElementName, search, subnetwork_names};
 pub use groups::Groups;
 pub use ids::{NeuronId, NeuronIndex, SynapseIndex};
 pub use protocol::{Axis, Encoder, Feature, Protocol};
@@ -43,6 +46,11 @@ pub struct Neuron {
 }
 
 impl Neuron {
+    /// Its name in quotes, or "neuron 7", for use in a sentence.
+    pub fn mention(&self) -> String {
+        self.name.as_deref().map_or_else(|| format!("neuron {}", self.id), |name| format!("“{name}”"))
+    }
+
     /// The name if there is one, else the id.
     pub fn label(&self) -> String {
         self.name.as_deref().map_or_else(|| self.id.to_string(), str::to_owned)

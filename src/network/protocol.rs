@@ -117,6 +117,20 @@ impl Encoder {
 }
 
 impl Protocol {
+    /// Whether a data file gives the two the same samples.
+    pub fn reads_data_like(&self, other: &Self) -> bool {
+        (&self.name, self.encoder.features(), &self.label_column)
+            == (&other.name, other.encoder.features(), &other.label_column)
+    }
+
+    /// No answer is the right one for a label that no output stands for.
+    pub fn is_right(&self, answer: Option<u32>, label: &str) -> bool {
+        answer.map_or_else(
+            || self.classes.iter().all(|class| class != label),
+            |output| self.classes[output as usize] == label,
+        )
+    }
+
     /// An answer in words, given the place of the output that gave it.
     pub fn verdict(&self, answer: Option<u32>) -> String {
         match (answer, self.classes.as_slice()) {

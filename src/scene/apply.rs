@@ -72,6 +72,7 @@ impl Scene {
             Command::Sample(number) => self.read_sample(number)?,
             Command::Draw(strokes) => self.draw(strokes)?,
             Command::Member(number) => self.open_member(number)?,
+            Command::Without(removal) => self.remove(removal)?,
             Command::Edit(edit) => self.edit(&edit)?,
             Command::Undo | Command::Redo if self.translation().is_some() => {
                 self.undo_array(command == Command::Redo)?

@@ -12,7 +12,7 @@ use super::{
     Busy, Camera, Edit, ElementName, Layout, Origin, PaletteName, Panels, Pose, Rule, Signs, Slab, Strokes, Toggle,
     TraceRequest, Visibility,
 };
-use crate::analysis::TraceError;
+use crate::analysis::{Removal, TraceError};
 use crate::danna;
 use crate::formats::FileError;
 use crate::network::Tick;
@@ -137,6 +137,8 @@ pub enum Command {
     Member(usize),
     Trial(usize),
 
+    /// Runs again with a neuron silenced, a synapse cut or a pulse dropped.
+    Without(Removal),
     Edit(Edit),
     Undo,
     Redo,
@@ -196,7 +198,7 @@ impl Command {
             Self::FoldAll(_) | Self::Fold(_) | Self::Unfold(_) | Self::Enter(_) | Self::Trial(_) => Some("Arranging"),
             Self::Input(_) | Self::PulseInputs | Self::EditArray(_) => Some("Running"),
             Self::Data { .. } | Self::Sample(_) | Self::Draw(_) | Self::Member(_) => Some("Running"),
-            Self::Edit(_) | Self::Undo | Self::Redo => Some("Running"),
+            Self::Edit(_) | Self::Undo | Self::Redo | Self::Without(_) => Some("Running"),
             Self::Trace(_) => Some("Tracing"),
             _ => None,
         }

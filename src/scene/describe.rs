@@ -16,8 +16,9 @@ impl Scene {
             Vec::from_iter(self.has_pulsed_inputs().then_some(Command::PulseInputs)),
             self.samples.drawing.as_ref().map_or(sample, |strokes| vec![Command::Draw((**strokes).clone())]),
             self.edits.log.iter().cloned().map(Command::Edit).collect(),
+            self.removed.iter().cloned().map(Command::Without).collect(),
             vec![Command::Trial(self.trial_number)],
-            vec![self.trace().map_or(Command::ClearTrace, |trace| Command::Trace(trace.request))],
+            vec![self.trace().map_or(Command::ClearTrace, |trace| Command::Trace(trace.request.clone()))],
         ]
     }
 }

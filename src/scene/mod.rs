@@ -11,7 +11,6 @@ mod command;
 mod curve;
 mod describe;
 mod edit;
-mod element;
 mod geometry;
 mod layout;
 mod origin;
@@ -26,6 +25,7 @@ mod stage;
 mod subnetworks;
 mod trace;
 mod view;
+mod what_if;
 
 use std::sync::Arc;
 
@@ -35,7 +35,6 @@ pub use camera::{Camera, Ease, Pose, Projection};
 pub use command::{Command, CommandError};
 pub use curve::Curve;
 pub use edit::{Edit, Edits};
-pub use element::{Element, ElementName, search, subnetwork_names};
 pub use geometry::{CLUSTER_NEURONS, Cluster, Geometry};
 use glam::Vec3;
 pub use layout::{Area, Layout, Pane};
@@ -52,6 +51,7 @@ pub use view::{
     View, Visibility,
 };
 
+pub use crate::network::{Element, ElementName, search, subnetwork_names};
 use crate::network::{Network, NeuronIndex, Tick};
 use crate::sim::{Run, Trial};
 
@@ -64,6 +64,7 @@ pub struct Scene {
     origin: Arc<Origin>,
     samples: Samples,
     edits: Arc<Edits>,
+    removed: Arc<Vec<crate::analysis::Removal>>,
     run: Arc<Run>,
     array_stimulus: array::ArrayStimulus,
     geometry: Arc<Geometry>,
@@ -91,6 +92,7 @@ impl Scene {
         Self {
             samples: self.samples.clone(),
             edits: self.edits.clone(),
+            removed: self.removed.clone(),
             ..Self::of(self.run.clone(), self.origin.clone())
         }
     }
@@ -105,6 +107,7 @@ impl Scene {
             origin,
             samples: Samples::default(),
             edits: Arc::default(),
+            removed: Arc::default(),
             run,
             array_stimulus: Default::default(),
             geometry: Arc::new(geometry),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Activity, CommandError, Geometry, Origin, Playback, Scene, Shown, Trace, Visibility};
+use crate::analysis::Removal;
 use crate::formats::{OpenRequest, Opened};
 use crate::network::Network;
 use crate::sim::{Run, RunOptions, Simulator, Stimulus};
@@ -34,7 +35,7 @@ impl Scene {
 
     /// Keeps the moment, and the path too if its fire still happens.
     pub(super) fn replace_run(&mut self, run: Run) {
-        let (before, request) = (self.playback.clone(), self.trace().map(|trace| trace.request));
+        let (before, request) = (self.playback.clone(), self.trace().map(|trace| trace.request.clone()));
         let number = self.trial_number.min(run.trials.len() - 1);
         self.start_trial(Arc::new(run), number);
         if let Some(trace) = request.and_then(|request| Trace::new(self, request).ok()) {
@@ -47,6 +48,9 @@ impl Scene {
         let mut fresh = Self::open((*self.origin).clone())?;
         self.samples.drawing.iter().try_for_each(|strokes| fresh.draw((**strokes).clone()))?;
         self.has_pulsed_inputs().then(|| fresh.pulse_inputs()).transpose()?;
+        // What a new file no longer has cannot be taken out of it.
+        self.removed.iter().for_each(|removal| _ = fresh.remove(removal.clone()));
+        self.removed = fresh.removed;
         if fresh.run != self.run {
             self.replace_run(Arc::unwrap_or_clone(fresh.run));
             (self.array_stimulus, self.edits) = (fresh.array_stimulus, Arc::default());
@@ -79,8 +83,7 @@ impl Scene {
     }
 
     pub(super) fn options(&self) -> RunOptions {
-        let silenced = self.run.silenced.iter().map(|&neuron| self.network().neuron(neuron).id).collect();
-        RunOptions { ticks: self.origin.ticks, silenced }
+        RunOptions { ticks: self.origin.ticks, silenced: self.run.silenced_ids() }
     }
 
     pub(super) fn play_stimulus(&mut self, stimulus: Stimulus) -> Result<(), CommandError> {
@@ -89,6 +92,7 @@ impl Scene {
     }
 
     pub(super) fn play_run(&mut self, run: Run) {
+        Arc::make_mut(&mut self.removed).retain(|removal| matches!(removal, Removal::Element(_)));
         (self.array_stimulus, self.samples.drawing) = Default::default();
         // The look that suited a network at rest would hide what its first input does.
         if self.run.fire_count() == 0 && self.view.visibility == Visibility::Full && !self.view.charge_levels {

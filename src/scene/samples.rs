@@ -58,11 +58,7 @@ impl Scene {
     pub fn verdict(&self) -> Option<(String, Option<bool>)> {
         let (protocol, sample) = (self.network().protocol()?, self.sample()?);
         let answer = answer_of(self.network(), self.trial());
-        let is_right = |label: &String| match answer {
-            Some(output) => protocol.classes[output as usize] == *label,
-            None => !protocol.classes.contains(label),
-        };
-        Some((protocol.verdict(answer), sample.label.as_ref().map(is_right)))
+        Some((protocol.verdict(answer), sample.label.as_ref().map(|label| protocol.is_right(answer, label))))
     }
 
     /// The class that each member of the ensemble votes for in this trial. This scene's own has its edits.
@@ -116,7 +112,7 @@ impl Scene {
         };
         let network = members.get(number).ok_or_else(missing)?.network.clone();
         let mut next = self.clone();
-        (next.selection, next.edits) = (None, Arc::default());
+        (next.selection, next.edits, next.removed) = (None, Arc::default(), Arc::default());
         Arc::make_mut(&mut next.origin).member = Some(number);
         // Members have encoders and neurons of their own, so the sample is encoded afresh.
         let run = match self.sample() {

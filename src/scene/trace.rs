@@ -5,16 +5,18 @@ use std::ops::{Range, RangeInclusive};
 use serde::{Deserialize, Serialize};
 
 use super::Scene;
-use crate::analysis::{Causes, Direction, EventGraph, FireName, Path, TraceError};
-use crate::network::{Network, Tick};
+use crate::analysis::{
+    Arrival, Causes, Direction, Event, EventGraph, EventName, EventNames, Path, Scope, TraceError, values_of,
+};
+use crate::network::{Network, NeuronIndex, Tick};
 use crate::sim::{Fire, Log, Pulse};
 
 /// Scripts and saved views store this, as `trace fire=7@120 direction=both`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TraceRequest {
-    #[serde(with = "as_text")]
-    pub fire: FireName,
+    /// The events to start from, which need not be fires.
+    pub fire: EventNames,
     #[serde(default)]
     pub direction: Direction,
     /// The causes that are shown bold.
@@ -23,6 +25,8 @@ pub struct TraceRequest {
     /// Whether all other causes are shown faint behind them.
     #[serde(default = "yes")]
     pub faint_causes: bool,
+    #[serde(default)]
+    pub depth: Option<u32>,
 }
 
 fn trigger() -> Causes {
@@ -33,24 +37,15 @@ fn yes() -> bool {
     true
 }
 
-mod as_text {
-    use serde::{Deserialize, Deserializer, Serializer, de};
-
-    use super::FireName;
-
-    pub fn serialize<S: Serializer>(fire: &FireName, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(fire)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<FireName, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
-    }
-}
-
 impl TraceRequest {
     /// In a busy network all causes reach most of the run, so the trigger path leads.
-    pub fn new(fire: FireName) -> Self {
-        Self { fire, direction: Direction::Backward, causes: Causes::Trigger, faint_causes: true }
+    pub fn new(fire: EventNames) -> Self {
+        Self { fire, direction: Direction::Backward, causes: Causes::Trigger, faint_causes: true, depth: None }
+    }
+
+    /// That of the bold path.
+    pub fn scope(&self) -> Scope {
+        Scope { direction: self.direction, causes: self.causes, depth: self.depth }
     }
 }
 
@@ -73,12 +68,15 @@ pub struct TraceLayer {
 
 pub struct Trace {
     pub request: TraceRequest,
-    pub fire: Fire,
+    /// At least one.
+    pub chosen: Vec<Event>,
     pub bold: TraceLayer,
     pub faint: Option<TraceLayer>,
     pub neurons: Vec<Emphasis>,
     pub synapses: Vec<Emphasis>,
-    /// From the bold path's first pulse, or else the faint one's, to its last fire.
+    /// For each of the sample's values, such as an image's pixels.
+    pub values: Vec<Emphasis>,
+    /// From the bold path's first pulse, or else the faint one's, to its last event.
     pub span: RangeInclusive<Tick>,
 }
 
@@ -89,20 +87,29 @@ impl TraceLayer {
             (true, Some((_, synapses))) if synapses.end == link.synapse.0 => synapses.end += 1,
             _ => sent.push((link.cause.tick, link.synapse.0..link.synapse.0 + 1)),
         });
-        Self {
-            emphasis,
-            pulses: path.pulses().into_iter().map(|(pulse, _)| pulse).collect(),
-            fires: path.fires(),
-            sent,
+        for arrival in path.chosen().iter().filter_map(|event| event.arrival()) {
+            let Arrival::Charge { synapse, sent: tick } = arrival else { continue };
+            let (start, end) =
+                (sent.partition_point(|other| other.0 < tick), sent.partition_point(|other| other.0 <= tick));
+            if !sent[start..end].iter().any(|(_, synapses)| synapses.contains(&synapse.0)) {
+                sent.insert(end, (tick, synapse.0..synapse.0 + 1));
+            }
         }
+        Self { emphasis, pulses: path.all_pulses(), fires: path.fires(), sent }
     }
 }
 
 impl Scene {
     /// A request for another fire, with the settings of the path on show.
     pub fn request_for(&self, fire: Fire) -> TraceRequest {
-        let fire = FireName::of(fire, self.network());
-        self.trace().map_or(TraceRequest::new(fire), |trace| TraceRequest { fire, ..trace.request })
+        self.request_for_events(EventName::of(Event::Fire(fire), self.network()).into())
+    }
+
+    pub fn request_for_events(&self, fire: EventNames) -> TraceRequest {
+        match self.trace() {
+            Some(trace) => TraceRequest { fire, ..trace.request.clone() },
+            None => TraceRequest::new(fire),
+        }
     }
 }
 
@@ -111,24 +118,46 @@ impl Trace {
     /// [`Scene::show_trace`].
     pub fn new(scene: &Scene, request: TraceRequest) -> Result<Self, TraceError> {
         let network = scene.network();
-        let fire = request.fire.find(network, &scene.trial().log)?;
+        let chosen = request.fire.find(network, scene.trial())?;
+        if chosen.is_empty() {
+            return Err(TraceError::NoSuchEvent("no event is named".into()));
+        }
         let graph = EventGraph::new(network, scene.trial());
-        let layer =
-            |causes, emphasis| TraceLayer::new(&Path::trace(&graph, &[fire], request.direction, causes), emphasis);
+        let layer = |causes, emphasis| {
+            TraceLayer::new(&Path::new(&graph, chosen.clone(), Scope { causes, ..request.scope() }), emphasis)
+        };
         let bold = layer(request.causes, Emphasis::Bold);
         let faint =
             (request.faint_causes && request.causes != Causes::All).then(|| layer(Causes::All, Emphasis::Faint));
 
         let mut neurons = vec![Emphasis::OffPath; network.neurons().len()];
         let mut synapses = vec![Emphasis::OffPath; network.synapses().len()];
+        let mut values = vec![Emphasis::OffPath; scene.sample().map_or(0, |sample| sample.values.len())];
         for layer in faint.iter().chain([&bold]) {
+            let marked = values.iter_mut().zip(values_of(network, scene.trial(), &layer.pulses));
+            marked.filter(|&(_, is_marked)| is_marked).for_each(|(value, _)| *value = layer.emphasis);
             layer.fires.fires().for_each(|fire| neurons[fire.neuron.get()] = layer.emphasis);
             layer
                 .sent
                 .iter()
                 .for_each(|(_, sent)| synapses[sent.start as usize..sent.end as usize].fill(layer.emphasis));
         }
-        Ok(Self { request, fire, span: span(&bold, faint.as_ref(), network), bold, faint, neurons, synapses })
+        chosen.iter().for_each(|event| neurons[event.place(network).0.get()] = Emphasis::Bold);
+        let span = span(&chosen, (&bold, faint.as_ref()), network);
+        Ok(Self { request, chosen, span, bold, faint, neurons, synapses, values })
+    }
+
+    /// The neuron and the tick of the first chosen event.
+    pub fn focus(&self, network: &Network) -> (NeuronIndex, Tick) {
+        self.chosen[0].place(network)
+    }
+
+    pub fn chosen_fires(&self) -> impl Iterator<Item = Fire> {
+        self.chosen.iter().filter_map(|event| event.fire())
+    }
+
+    pub fn title(&self, network: &Network) -> String {
+        self.request.scope().describe(&self.request.fire.describe(network))
     }
 
     /// The faint layer first.
@@ -137,9 +166,14 @@ impl Trace {
     }
 }
 
-fn span(bold: &TraceLayer, faint: Option<&TraceLayer>, network: &Network) -> RangeInclusive<Tick> {
+fn span(
+    chosen: &[Event],
+    (bold, faint): (&TraceLayer, Option<&TraceLayer>),
+    network: &Network,
+) -> RangeInclusive<Tick> {
     let pulse = bold.pulses.first().or(faint.and_then(|faint| faint.pulses.first())).map(|pulse| pulse.tick);
-    let first = bold.fires.fires().next().map(|fire| fire.tick).into_iter().chain(pulse).min();
-    let last = bold.fires.fires().next_back().map(|fire| fire.shown_tick(network));
-    first.unwrap_or(0)..=last.unwrap_or(0)
+    let starts = [pulse, bold.fires.fires().next().map(|fire| fire.tick), bold.sent.first().map(|sent| sent.0)];
+    let last_fire = bold.fires.fires().next_back().map(|fire| fire.shown_tick(network));
+    let ticks = chosen.iter().map(|event| event.place(network).1);
+    ticks.clone().chain(starts.into_iter().flatten()).min().unwrap_or(0)..=ticks.chain(last_fire).max().unwrap_or(0)
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{Log, Pulse, Stimulus, TrialStimulus};
 use crate::danna::RecordedActivity;
-use crate::network::{Network, NeuronIndex, Tick};
+use crate::network::{Network, NeuronId, NeuronIndex, Tick};
 
 /// Why a trial stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +64,10 @@ impl Run {
             .with_sample(trial.stimulus.sample().cloned())
         };
         Stimulus::new(self.trials.iter().map(repeat).collect())
+    }
+
+    pub fn silenced_ids(&self) -> Vec<NeuronId> {
+        self.silenced.iter().map(|&neuron| self.network.neuron(neuron).id).collect()
     }
 
     pub fn fire_count(&self) -> usize {

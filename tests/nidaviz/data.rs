@@ -54,7 +54,7 @@ fn each_encoder_pulses_as_stated() {
 fn batches_answer_as_single_runs_do_under_every_encoder() {
     let [symmetry, lines] = ["symmetry", "lines"].map(|name| puzzles::named(name).unwrap());
     let digits = data::built_in("digits").unwrap();
-    let by = |encoder| Choices { encoder: Some(encoder), ..Choices::default() };
+    let by = |encoder| Choices { encoder: Some(encoder), class: Some("asymmetric".into()), ..Choices::default() };
     for (name, data, choices) in [
         (None, &symmetry, by(EncoderKind::Rate)),
         (None, &symmetry, by(EncoderKind::Latency)),

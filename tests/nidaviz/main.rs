@@ -17,6 +17,9 @@ mod drawing;
 mod edits;
 mod evolution;
 mod examples;
+mod explain;
+#[cfg(feature = "viewer")]
+mod explain_window;
 #[cfg(feature = "viewer")]
 mod filters;
 mod grid;
@@ -40,6 +43,7 @@ mod simulation;
 mod stimuli;
 mod subnetworks;
 mod support;
+mod surgery;
 mod tennlab;
 #[cfg(feature = "viewer")]
 mod video;

@@ -169,7 +169,7 @@ fn a_selection_in_one_chart_shows_in_the_others() {
     window.click("Outputs");
     let mark = pos2(window.on_timeline(1.0, 0.0).x, window.rect("Fires of the selection").center().y);
     window.drag(mark, mark);
-    assert_eq!(window.scene().trace().unwrap().fire.neuron, neuron(window.scene(), 1));
+    assert_eq!(window.scene().trace().unwrap().focus(window.scene().network()).0, neuron(window.scene(), 1));
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn clicking_an_output_fire_traces_it() {
     assert!(window.scene().playback().playing);
     window.0.get_by_label("2 fires, 1 pulse");
     ["All", "Both"].into_iter().for_each(|label| window.click(label));
-    let request = window.scene().trace().unwrap().request;
+    let request = &window.scene().trace().unwrap().request;
     assert_eq!((request.causes, request.direction), (Causes::All, Direction::Both));
     window.click("Clear path");
     assert!(window.scene().trace().is_none());

@@ -119,12 +119,14 @@ impl Rows {
         let response = canvas(ui, area, name);
         let pointer = response.hover_pos().filter(|_| !response.dragged());
         let fire = pointer.and_then(|pointer| sheet.fire_at(pointer));
-        for fire in [scene.trace().map(|trace| trace.fire), fire].into_iter().flatten() {
+        for fire in scene.trace().into_iter().flat_map(|trace| trace.chosen_fires()).chain(fire) {
             if let Some(at) = sheet.place(fire) {
                 painter.circle(at, 4.0, sheet.ink(fire.neuron), Stroke::new(1.5, ui.visuals().strong_text_color()));
             }
         }
-        if let Some(fire) = fire.filter(|&fire| scene.trace().is_none_or(|trace| trace.fire != fire)) {
+        if let Some(fire) =
+            fire.filter(|&fire| scene.trace().is_none_or(|trace| trace.chosen_fires().all(|chosen| chosen != fire)))
+        {
             ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
             tooltip(&response, |ui| {
                 let (name, tick) = (neuron_name(scene.network(), fire.neuron), fire.shown_tick(scene.network()));

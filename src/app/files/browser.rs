@@ -20,6 +20,8 @@ pub(in crate::app) enum Purpose {
     SaveView,
     SaveScript,
     Array(ArrayPurpose),
+    /// A title, and the end of the file's name.
+    Errand(&'static str, &'static str),
 }
 
 impl Purpose {
@@ -33,6 +35,7 @@ impl Purpose {
             Self::SaveNetwork => ("Save the network", Some("json")),
             Self::SaveView => ("Save the view", Some("nvview")),
             Self::SaveScript => ("Save the script", Some("nvscript")),
+            Self::Errand(title, extension) => (title, Some(extension)),
             Self::Array(purpose) => purpose.words(),
         }
     }

@@ -251,6 +251,7 @@ impl Viewer {
         match purpose {
             Purpose::Open => self.open(Origin::file(path)),
             Purpose::Array(purpose) => self.use_array_file(purpose, &path),
+            Purpose::Errand(..) => self.errands.run(&self.context, &self.session.stage, path),
             Purpose::Input => self.send(Command::Input(path)),
             Purpose::OpenBeside => self.send(Command::OpenBeside(Origin::file(path))),
             Purpose::Labels => self

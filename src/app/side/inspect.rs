@@ -2,7 +2,6 @@
 
 use egui::{Button, Context, DragValue, TextEdit, Ui};
 
-use crate::app::causality;
 use crate::app::charts::history_of;
 use crate::app::details::{describe, network_facts, title};
 use crate::app::job::{Derived, Events};
@@ -61,7 +60,7 @@ impl Tab for Inspect {
             self.selection(ui, desk, element);
             divide(ui);
         }
-        causality::show(ui, desk.scene, desk.work == Some("Tracing"), &mut desk.commands);
+        crate::app::explain::path_settings(ui, desk);
         divide(ui);
         heading(ui, "Network");
         facts(ui, "network", &network_facts(desk.scene));

@@ -6,7 +6,8 @@ use crate::cli::Usage;
 use crate::cli::data::ThreadArgs;
 use crate::formats::checkpoint::{Checkpoint, Recipe, State};
 use crate::formats::data::{self, Labels};
-use crate::learn::{Boosting, Choices, EncoderKind, EnsemblePlan, Preset, Search, Settings, Shard, Space};
+use crate::formats::{FileError, Source};
+use crate::learn::{Boosting, Choices, EncoderKind, EnsemblePlan, Genome, Preset, Search, Settings, Shard, Space};
 use crate::network::{Axis, Tick};
 use crate::task::{DIGITS, DataSet, cart_pole, puzzles};
 
@@ -88,6 +89,9 @@ pub struct Args {
     /// The fitness that a synapse has to be worth, of at most 1
     #[arg(long, value_name = "FITNESS", help_heading = "Search")]
     synapse_cost: Option<f64>,
+    /// A part of another network, for mutations to put in whole; may be repeated
+    #[arg(long, value_name = "PART.json", help_heading = "Search")]
+    implant: Vec<PathBuf>,
     /// The box that neurons stay in
     #[arg(long = "box", value_name = "XxYxZ", value_parser = sides, help_heading = "Search")]
     size: Option<DVec3>,
@@ -118,7 +122,7 @@ impl Args {
 
     pub fn input_files(&self) -> Vec<&Path> {
         let table = self.built_in().is_none().then_some(&self.task);
-        table.into_iter().chain(&self.images).chain(&self.labels).map(PathBuf::as_path).collect()
+        table.into_iter().chain(&self.images).chain(&self.labels).chain(&self.implant).map(PathBuf::as_path).collect()
     }
 
     pub fn checkpoint_path(&self) -> PathBuf {
@@ -178,7 +182,17 @@ impl Args {
                 (Preset::for_data(self.built_in(), data, &choices)?, State::Ensemble(boosting))
             }
         };
-        let settings = self.settings(preset.settings);
+        let mut settings = self.settings(preset.settings);
+        // Each member of an ensemble has one output.
+        let own = if networks.is_some() {
+            Boosting::member_protocol(&preset.protocol, 0, 0)
+        } else {
+            preset.protocol.clone()
+        };
+        for file in &self.implant {
+            let part = Genome::of_implant(Source::read(file)?.network(), &own);
+            settings.implants.push(part.map_err(|error| FileError::new(file, error))?);
+        }
         settings.check(&preset.protocol).map_err(|error| refused(&error))?;
         let subject = self.task.file_stem().unwrap_or_default().to_string_lossy();
         let name = self.class.as_ref().map_or(subject.to_string(), |class| format!("{subject}: {class}"));

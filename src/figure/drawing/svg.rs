@@ -58,7 +58,7 @@ fn lettering(out: &mut dyn Write, text: &Text) -> io::Result<()> {
     };
     let [x, y, baseline, size] = [text.at.x, text.at.y, text.at.y + text.baseline_start().y, text.size].map(rounded);
     let turn = if text.upward { format!(" transform='rotate(-90 {x} {y})'") } else { String::new() };
-    let content = text.text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let content = crate::text::xml_text(&text.text);
     let fill = inked("fill", text.ink);
     writeln!(out, "<text x='{x}' y='{baseline}' font-size='{size}' text-anchor='{anchor}'{fill}{turn}>{content}</text>")
 }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::network::{Network, NeuronId, NeuronIndex, SynapseIndex};
+use super::{Network, NeuronId, NeuronIndex, SynapseIndex};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Element {
@@ -62,6 +62,14 @@ impl fmt::Display for ElementName {
     }
 }
 
+impl std::str::FromStr for ElementName {
+    type Err = std::convert::Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Ok(text.parse().map_or_else(|_| Written::Text(text.to_owned()), |id| Written::Id(NeuronId(id))).into())
+    }
+}
+
 impl ElementName {
     fn synapse(text: &str) -> Option<Self> {
         let (ends, nth) = text.split_once('#').unwrap_or((text, "1"));
@@ -83,6 +91,16 @@ impl ElementName {
 }
 
 impl Element {
+    /// The neurons by id, and then the synapses by the ids of their ends.
+    pub fn all(network: &Network) -> impl Iterator<Item = Self> + use<> {
+        let id = |neuron: NeuronIndex| network.neuron(neuron).id;
+        let mut neurons: Vec<_> = network.neuron_indices().collect();
+        neurons.sort_by_key(|&neuron| id(neuron));
+        let mut synapses: Vec<_> = (0..network.synapses().len() as u32).map(SynapseIndex).collect();
+        synapses.sort_by_cached_key(|&index| (id(network.synapse(index).source), id(network.synapse(index).target)));
+        neurons.into_iter().map(Self::Neuron).chain(synapses.into_iter().map(Self::Synapse))
+    }
+
     pub fn name(self, network: &Network) -> ElementName {
         match self {
             Self::Neuron(neuron) => ElementName::Neuron(network.neuron(neuron).id),

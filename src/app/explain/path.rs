@@ -1,11 +1,18 @@
+//! The settings of the path on show.
+
 use egui::Ui;
 
-use super::style::{choice, facts, heading, switch};
 use crate::analysis::{Causes, Direction};
+use crate::app::style::{choice, facts, heading, number, switch};
+use crate::app::tabs::Desk;
 use crate::scene::{Command, Scene, Trace, TraceLayer, TraceRequest};
 use crate::text::counted;
 
-pub(super) fn show(ui: &mut Ui, scene: &Scene, is_tracing: bool, commands: &mut Vec<Command>) {
+pub(super) const CAUSES: [(Causes, &str); 3] =
+    [(Causes::Trigger, "Trigger"), (Causes::Excitatory, "Excitatory"), (Causes::All, "All")];
+
+pub(in crate::app) fn path_settings(ui: &mut Ui, desk: &mut Desk) {
+    let (scene, is_tracing, commands) = (desk.scene, desk.work == Some("Tracing"), &mut desk.commands);
     ui.horizontal(|ui| {
         heading(ui, "Causality");
         if is_tracing {
@@ -26,15 +33,15 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, is_tracing: bool, commands: &mut 
         return;
     };
 
-    let request = trace.request;
+    let request = &trace.request;
     let directions = [(Direction::Backward, "Backward"), (Direction::Forward, "Forward"), (Direction::Both, "Both")];
-    let causes = [(Causes::Trigger, "Trigger"), (Causes::Excitatory, "Excitatory"), (Causes::All, "All")];
     let changes = [
-        choice(ui, request.direction, &directions).map(|direction| TraceRequest { direction, ..request }),
-        choice(ui, request.causes, &causes).map(|causes| TraceRequest { causes, ..request }),
+        choice(ui, request.direction, &directions).map(|direction| TraceRequest { direction, ..request.clone() }),
+        choice(ui, request.causes, &CAUSES).map(|causes| TraceRequest { causes, ..request.clone() }),
         ui.add_enabled_ui(request.causes != Causes::All, |ui| switch(ui, request.faint_causes, "Show the rest, faint"))
             .inner
-            .map(|faint_causes| TraceRequest { faint_causes, ..request }),
+            .map(|faint_causes| TraceRequest { faint_causes, ..request.clone() }),
+        depth(ui, request.depth).map(|depth| TraceRequest { depth, ..request.clone() }),
     ];
     commands.extend(changes.into_iter().flatten().map(Command::Trace));
 
@@ -47,13 +54,25 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, is_tracing: bool, commands: &mut 
     }
 }
 
+/// Gives the new limit if it was changed.
+fn depth(ui: &mut Ui, limit: Option<u32>) -> Option<Option<u32>> {
+    let row = ui.horizontal(|ui| {
+        let switched = switch(ui, limit.is_some(), "Limit the depth").map(|on| on.then_some(2));
+        switched.or(limit.and_then(|steps| number(ui, "Steps", steps, 0..=100_000)).map(Some))
+    });
+    row.inner
+}
+
 /// Explains a picture that could be taken for a fault.
 fn remark(scene: &Scene, trace: &Trace) -> Option<&'static str> {
     let time = scene.playback().time();
     if !(scene.video_span().start..=scene.video_span().end).contains(&time) {
         Some("The playhead is outside the path. Reset goes to its start.")
+    } else if trace.request.depth.is_some() {
+        None
     } else if trace.request.direction == Direction::Forward {
-        (trace.bold.fires.len() == 1).then_some("No later fire has this one among such causes.")
+        (trace.bold.fires.len() == trace.chosen_fires().count())
+            .then_some("No later fire has this one among such causes.")
     } else {
         let reason = "No pulse is on this path: it starts at a fire that had no such cause, such as one on charge gathered earlier.";
         trace.bold.pulses.is_empty().then_some(reason)
