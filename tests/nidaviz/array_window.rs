@@ -202,7 +202,7 @@ fn an_array_that_breaks_rules_is_listed_saved_and_opened_again() {
 fn a_saved_view_needs_an_edited_array_to_be_saved_and_then_opens_it() {
     let (folder, mut window) = adding();
     window.open_menu(4, 0);
-    window.click_all(&["Remove", "Pulse the inputs"]);
+    window.click_all(&["Remove", "Pulse inputs"]);
     let save_view = |window: &mut Window| {
         window.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
         window.choose(&folder.path("a.nvview"), "Save");

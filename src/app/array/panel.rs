@@ -37,7 +37,7 @@ impl Tab for ArrayTab {
         ui.horizontal(|ui| {
             ui.menu_button("Save…", |ui| save_menu(ui, desk));
             self.load_menu(ui, desk, translation);
-            let pulse = ui.add_enabled(!desk.scene.network().inputs().is_empty(), Button::new("Pulse the inputs"));
+            let pulse = ui.add_enabled(!desk.scene.network().inputs().is_empty(), Button::new("Pulse inputs"));
             desk.send(
                 pulse.on_hover_text("Run with a pulse of 1 to every input").clicked().then_some(Command::PulseInputs),
             );

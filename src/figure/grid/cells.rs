@@ -14,6 +14,7 @@ pub(super) const TRACED: f32 = 0.42;
 const GLYPHS_FROM: f32 = 6.0;
 const LINKS_FROM: f32 = 13.0;
 const PORTS_FROM: f32 = 34.0;
+const RINGS_FROM: f32 = 44.0;
 const NUMBERS_FROM: f32 = 104.0;
 /// More cells than this show glyphs only from the size at which they show links, to keep panning quick.
 const MOST_SMALL_GLYPHS: f32 = 10_000.0;
@@ -29,7 +30,9 @@ pub(super) struct Cells<'a> {
     marks: &'a Marks,
     colours: &'a GridColours,
     layout: Layout,
+    /// The side of a cell as it is seen.
     seen: f32,
+    shows_ports: bool,
     /// The thinnest line that still shows.
     hair: f32,
 }
@@ -37,7 +40,9 @@ pub(super) struct Cells<'a> {
 impl<'a> Cells<'a> {
     pub fn new(grid: &'a Grid<'a>, colours: &'a GridColours, layout: Layout, magnification: f32) -> Self {
         let (seen, hair) = (layout.cell * magnification, 1.0 / magnification);
-        Self { grid, array: grid.translation.array(), marks: grid.marks, colours, layout, seen, hair }
+        let array = grid.translation.array();
+        let shows_ports = seen >= if array.configuration().rings() == 1 { PORTS_FROM } else { RINGS_FROM };
+        Self { grid, array, marks: grid.marks, colours, layout, seen, shows_ports, hair }
     }
 
     pub fn draw(&self, drawing: &mut Drawing) {
@@ -54,10 +59,11 @@ impl<'a> Cells<'a> {
                 self.glyph(drawing, cell, element);
             }
         }
-        if self.seen >= PORTS_FROM {
+        if self.shows_ports {
             self.elements(0).for_each(|(cell, element)| self.ports(drawing, cell, element));
             self.elements(0).for_each(|(cell, element)| self.name(drawing, cell, element));
         }
+        self.pointer(drawing);
         self.faults(drawing);
         self.selection(drawing);
     }
@@ -138,11 +144,15 @@ impl<'a> Cells<'a> {
     }
 
     fn receded(&self, cell: Cell, ink: Ink) -> Ink {
+        self.colours.ground.towards(ink, self.strength(cell))
+    }
+
+    fn strength(&self, cell: Cell) -> f32 {
         match self.marks.traced(cell) {
-            _ if !self.marks.has_trace() || self.marks.hovered() == Some(cell) => ink,
-            Emphasis::Bold => ink,
-            Emphasis::Faint => ink.towards(self.colours.ground, 0.35),
-            Emphasis::OffPath => ink.towards(self.colours.ground, 0.68),
+            _ if !self.marks.has_trace() || self.marks.hovered() == Some(cell) => 1.0,
+            Emphasis::Bold => 1.0,
+            Emphasis::Faint => 0.65,
+            Emphasis::OffPath => 0.36,
         }
     }
 
@@ -154,9 +164,11 @@ impl<'a> Cells<'a> {
                 let glow = self.marks.glow(cell).min(self.marks.glow(other));
                 let ink = match [Some(cell), Some(other)].contains(&self.marks.hovered()) {
                     true => self.colours.hovered,
-                    false => {
-                        self.receded(other, self.receded(cell, self.colours.link)).towards(self.colours.active, glow)
-                    }
+                    false => self
+                        .colours
+                        .link
+                        .faded(self.strength(cell).min(self.strength(other)))
+                        .towards(self.colours.active, glow),
                 };
                 let width = self.width(0.011).min(1.6);
                 if port.ring == 1 {
@@ -177,7 +189,7 @@ impl<'a> Cells<'a> {
     fn glyph(&self, drawing: &mut Drawing, cell: Cell, element: &Element) {
         let (centre, side) = (self.centre(cell), self.layout.cell);
         let radius = side
-            * if self.seen >= PORTS_FROM {
+            * if self.shows_ports {
                 0.215
             } else if self.seen >= LINKS_FROM {
                 0.33
@@ -189,7 +201,7 @@ impl<'a> Cells<'a> {
         let heading = to.or(from.map(|port| port.facing()).as_ref()).map_or(Vec2::X, |port| step(port.towards));
         let is_arrow = self.grid.shows_arrows() && matches!(element.kind, Kind::Synapse { .. });
         if is_arrow {
-            let reach = if self.seen >= PORTS_FROM { 0.27 } else { 0.46 } * side;
+            let reach = if self.shows_ports { 0.27 } else { 0.46 } * side;
             let (tail, tip) = (from.map_or(-heading, |port| step(port.towards)) * reach, heading * reach);
             // An arrow that leaves by the side that it came from turns round the centre.
             let aside = if tail == tip { heading.normalized().rot90() * 0.5 * reach } else { Vec2::ZERO };
@@ -264,7 +276,9 @@ impl<'a> Cells<'a> {
     /// The middle of a port's marks, and their size. Ring n is n marks deep, with a gap before the next.
     fn port_place(&self, cell: Cell, port: Port) -> (Pos2, Vec2) {
         let depth = |rings: u32| (rings * (rings + 1)) as f32 / 2.0 + 0.8 * rings as f32;
-        let unit = (BAND.1 - BAND.0) / depth(self.array.configuration().rings());
+        // Past the second, a ring takes room only if the element reaches that far.
+        let rings = self.array.configuration().rings().min(self.array.get(cell).map_or(0, Element::reach).max(2));
+        let unit = (BAND.1 - BAND.0) / depth(rings);
         let distance = BAND.0 + unit * (depth(port.ring - 1) + depth(port.ring)) / 2.0;
         // The rings are a little rounded, to keep a corner's marks inside the cell.
         let outward = step(port.towards) / step(port.towards).length().powf(0.3);
@@ -323,13 +337,24 @@ impl<'a> Cells<'a> {
             .filter(|fault| self.layout.plot.intersects(self.layout.rect(fault.cell)))
         {
             match fault.flaw {
-                Flaw::LooseInput(port) | Flaw::LooseOutput(port) if self.seen >= PORTS_FROM => {
+                Flaw::LooseInput(port) | Flaw::LooseOutput(port) if self.shows_ports => {
                     let (centre, size) = self.port_place(fault.cell, port);
                     let style = Style::line(self.width(0.016).max(1.4 * self.hair), self.colours.fault);
                     drawing.circle(centre, port_radius(port, size, false), style);
                 }
                 _ => self.boxed(drawing, fault.cell, self.colours.fault),
             }
+        }
+    }
+
+    fn pointer(&self, drawing: &mut Drawing) {
+        if let Some(cell) = self.marks.hovered() {
+            // Where ports are too small to show, their cells stand for them.
+            let partners = self.array.senders(cell).chain(self.array.receivers(cell)).map(|(_, other)| other);
+            partners
+                .filter(|_| !self.shows_ports)
+                .chain([cell])
+                .for_each(|cell| self.boxed(drawing, cell, self.colours.hovered));
         }
     }
 
@@ -344,14 +369,6 @@ impl<'a> Cells<'a> {
                     drawing.line([edge + outward.rot90(), edge - outward.rot90()], width, self.colours.text);
                 }
             }
-        }
-        if let Some(cell) = self.marks.hovered() {
-            // Where ports are too small to show, their cells stand for them.
-            let partners = self.array.senders(cell).chain(self.array.receivers(cell)).map(|(_, other)| other);
-            partners
-                .filter(|_| self.seen < PORTS_FROM)
-                .chain([cell])
-                .for_each(|cell| self.boxed(drawing, cell, self.colours.hovered));
         }
     }
 }
