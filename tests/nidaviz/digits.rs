@@ -40,6 +40,9 @@ fn a_data_set_is_browsed_sample_by_sample() {
     window.click("Labels…");
     window.choose(&project_file("networks/digits/sample-labels.idx"), "Open file");
     assert_eq!(sample(&window), (Some(0), Some("0")));
+    let together = ["sample-labels.idx", "3.json", "sample-images.idx.gz"];
+    drop_files(&mut window, &together.map(|name| project_file(&format!("networks/digits/{name}"))));
+    assert_eq!((window.scene().network(), sample(&window)), (digits("3").network(), (Some(0), Some("0"))));
 }
 
 #[test]

@@ -1,36 +1,29 @@
-//! Opening, saving and reloading files, and the question before unsaved work is lost.
+//! Choosing, saving and reloading files.
 
 mod browser;
+mod leaving;
+mod opening;
 mod recent;
 mod watch;
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{Button, Ui, ViewportCommand};
+use egui::{Ui, ViewportCommand};
 
 use self::browser::Browser;
 pub(super) use self::browser::Purpose;
+pub(super) use self::leaving::Leaving;
 use self::recent::Recent;
 use self::watch::Watch;
 use super::array::ArrayPurpose;
-use super::session::Session;
 use super::{Viewer, style};
 use crate::formats::FileError;
 use crate::formats::danna::Parts;
 use crate::formats::output::{check_outputs, folder_of};
-use crate::scene::script::{self, Kind};
-use crate::scene::{Command, ElementName, Origin, Panels, Scene, Stage};
-
-/// Something that loses work unless it has been saved.
-pub(super) enum Leaving {
-    For(Command),
-    BackTo(Stage),
-    ForScript(PathBuf),
-    Quit,
-}
+use crate::scene::script;
+use crate::scene::{Command, ElementName, Origin, Scene, Stage};
 
 pub(super) struct Files {
     browser: Option<Browser>,
@@ -97,89 +90,7 @@ pub(super) fn file_stem(scene: &Scene) -> String {
     if stem.is_empty() { "nidaviz".to_owned() } else { stem }
 }
 
-/// Whether a file starts as a stimulus or an image does, and not as anything that `view` opens.
-fn is_input(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let is_read =
-        path.is_file() && std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).is_ok();
-    let text = encoding_rs::UTF_8.decode(&start).0;
-    is_read && !text.trim_start().starts_with('{') && !text.contains("NIDAVIZ") && Kind::of(path).is_none()
-}
-
 impl Viewer {
-    /// Opens a network, a recording, a saved view, a script or an input, whichever the file is.
-    pub(super) fn open(&mut self, origin: Origin) {
-        match origin.source.clone().map(|path| (Kind::of(&path), path)) {
-            Some((Some(Kind::View), path)) => self.send(Command::OpenView(path)),
-            Some((Some(Kind::Script), path)) => self.leave(Leaving::ForScript(path)),
-            Some((None, path)) if is_input(&path) => self.send(Command::Input(path)),
-            _ => self.send(Command::Open(origin)),
-        }
-    }
-
-    /// Goes ahead at once if nothing would be lost, and otherwise asks.
-    pub(super) fn leave(&mut self, leaving: Leaving) {
-        if !self.unsaved(&leaving).is_empty() {
-            self.files.leaving = Some(leaving);
-        } else {
-            self.go_ahead(leaving);
-        }
-    }
-
-    /// A run whose unsaved edits would be lost.
-    fn endangered_run(&self, leaving: &Leaving) -> Option<usize> {
-        let is_lost = |run: usize| match leaving {
-            Leaving::ForScript(_) => false,
-            Leaving::For(Command::OpenView(_)) | Leaving::BackTo(_) | Leaving::Quit => true,
-            Leaving::For(_) => run == self.stage().current(),
-        };
-        (0..self.stage().scenes().len()).find(|&run| is_lost(run) && self.stage().scenes()[run].edits().are_unsaved)
-    }
-
-    /// What would be lost, and how to save each.
-    fn unsaved(&self, leaving: &Leaving) -> Vec<(&'static str, Purpose)> {
-        let (notes, is_alone) = (&self.scene().view().notes, self.stage().scenes().len() == 1);
-        let loses_view = match leaving {
-            Leaving::For(Command::Open(_)) => is_alone,
-            Leaving::For(command) => matches!(command, Command::OpenView(_)),
-            Leaving::ForScript(_) => false,
-            Leaving::BackTo(_) | Leaving::Quit => true,
-        };
-        let loses_script = matches!(leaving, Leaving::ForScript(_) | Leaving::Quit);
-        let losses = [
-            (self.endangered_run(leaving).is_some(), "The network has edits that are not saved.", Purpose::SaveNetwork),
-            (
-                loses_view && !notes.is_empty() && *notes != self.files.saved_notes,
-                "Your notes are in no saved view.",
-                Purpose::SaveView,
-            ),
-            (
-                loses_script && self.director.is_unsaved(),
-                "The script has changes that are not saved.",
-                Purpose::SaveScript,
-            ),
-        ];
-        losses.into_iter().filter(|loss| loss.0).map(|(_, problem, purpose)| (problem, purpose)).collect()
-    }
-
-    fn go_ahead(&mut self, leaving: Leaving) {
-        match leaving {
-            Leaving::For(command) => self.dispatch(command),
-            Leaving::BackTo(stage) => {
-                self.session = Session::new(stage);
-                self.forget_old_run();
-            }
-            Leaving::ForScript(path) => {
-                self.notice = self.director.open(&path).err().map(|error| Err(error.to_string()));
-                self.send(Command::Panels(Panels { side: "Script".to_owned(), ..self.stage().panels().clone() }));
-            }
-            Leaving::Quit => {
-                self.files.may_quit = true;
-                self.context.send_viewport_cmd(ViewportCommand::Close);
-            }
-        }
-    }
-
     pub(super) fn handle_files(&mut self, ui: &Ui) {
         if ui.input(|input| input.viewport().close_requested())
             && !self.files.may_quit
@@ -216,34 +127,6 @@ impl Viewer {
                 .into_iter()
                 .for_each(|command| self.dispatch(command));
         }
-    }
-
-    fn take_dropped(&mut self, ui: &Ui) {
-        let (is_hovering, dropped): (_, Vec<_>) = ui.input(|input| {
-            (
-                !input.raw.hovered_files.is_empty(),
-                input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect(),
-            )
-        });
-        if is_hovering {
-            let painter =
-                self.context.layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("drop")));
-            let (whole, font) = (self.context.content_rect(), egui::FontId::proportional(26.0));
-            painter.rect_filled(whole, 0.0, ui.visuals().panel_fill.gamma_multiply(0.85));
-            painter.text(
-                whole.center(),
-                egui::Align2::CENTER_CENTER,
-                "Drop to open",
-                font,
-                ui.visuals().strong_text_color(),
-            );
-        }
-        let (mut inputs, sources): (Vec<_>, Vec<_>) = dropped.into_iter().partition(|path| is_input(path));
-        for source in sources {
-            let input = inputs.pop_if(|_| Kind::of(&source).is_none());
-            self.open(Origin { input, ..Origin::file(source) });
-        }
-        inputs.pop().into_iter().for_each(|input| self.send(Command::Input(input)));
     }
 
     fn use_file(&mut self, purpose: Purpose, path: PathBuf) {
@@ -286,37 +169,5 @@ impl Viewer {
         script::save_view(self.stage(), path)?;
         self.files.remember(&Command::OpenView(path.to_owned()), &self.session.stage);
         Ok(())
-    }
-
-    fn ask(&mut self, leaving: Leaving) {
-        let losses = self.unsaved(&leaving);
-        let Some(&(_, purpose)) = losses.first() else { return self.go_ahead(leaving) };
-        let dialog = style::dialog(&self.context, "unsaved", |ui| {
-            style::heading(ui, "Save first?");
-            for (problem, _) in losses {
-                ui.label(problem);
-            }
-            ui.add_space(6.0);
-            let row = ui.horizontal(|ui| {
-                let (save, discard) = (ui.add(Button::new("Save first…").selected(true)), ui.button("Discard"));
-                if ui.button("Cancel").clicked() {
-                    ui.close();
-                }
-                (save.clicked(), discard.clicked())
-            });
-            row.inner
-        });
-        match dialog.inner {
-            (_, true) => self.go_ahead(leaving),
-            _ if dialog.should_close() => {}
-            (save, _) => {
-                let run = self.endangered_run(&leaving).filter(|_| save);
-                run.into_iter().for_each(|run| self.dispatch(Command::Run(run + 1)));
-                self.files.leaving = Some(leaving);
-                if save {
-                    self.files.choose(purpose, self.session.stage.scene());
-                }
-            }
-        }
     }
 }

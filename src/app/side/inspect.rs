@@ -117,7 +117,8 @@ impl Inspect {
             self.editor(ui, desk, element, value);
         }
         facts(ui, "selection", &rows);
-        ui.horizontal_wrapped(|ui| match element {
+        let has_buttons = !matches!(element, Element::Neuron(neuron) if scene.fire_ticks(neuron).is_empty());
+        let buttons = |ui: &mut Ui| match element {
             Element::Neuron(neuron) => trace_buttons(ui, desk, neuron),
             Element::Synapse(index) => {
                 let synapse = scene.network().synapse(index);
@@ -144,7 +145,10 @@ impl Inspect {
                     None => desk.button(ui, "Fold", "Show it as a cube", Command::Fold(site.name.clone())),
                 }
             }
-        });
+        };
+        if has_buttons {
+            ui.horizontal_wrapped(buttons);
+        }
         ui.horizontal(|ui| {
             for (label, visible) in [("Show", true), ("Hide", false)] {
                 let toggle = Toggle { element: name.clone(), visible, neighbours: self.with_neighbours };
