@@ -30,6 +30,7 @@ pub mod danna;
 pub mod examples;
 pub mod figure;
 pub mod formats;
+pub mod history;
 pub mod learn;
 pub mod network;
 #[cfg(feature = "viewer")]

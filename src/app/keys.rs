@@ -103,14 +103,15 @@ pub(super) fn read(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
-pub(super) fn show_help(context: &Context, is_open: &mut bool) {
+pub(super) fn show_help(context: &Context, is_open: &mut bool, for_workspace: bool) {
     let window = egui::Window::new("Shortcuts").title_bar(false).resizable(false).pivot(egui::Align2::CENTER_CENTER);
     if !*is_open {
         return;
     }
     window.default_pos(context.content_rect().center()).show(context, |ui| {
         ui.horizontal_top(|ui| {
-            for (title, rows) in [("Pointer", &POINTER[..]), ("Keys", &KEYS[..])] {
+            let rows = if for_workspace { super::workspace::SHORTCUTS } else { [&POINTER[..], &KEYS[..]] };
+            for (title, rows) in ["Pointer", "Keys"].into_iter().zip(rows) {
                 ui.vertical(|ui| {
                     heading(ui, title);
                     egui::Grid::new(title).spacing([18.0, 0.0]).show(ui, |ui| {

@@ -25,7 +25,9 @@ impl Viewer {
                 self.request(Request::Help);
             }
             ui.add_space(12.0);
-            self.central_tabs(ui);
+            if !self.workspace_tabs(ui) {
+                self.central_tabs(ui);
+            }
             self.show_work(ui);
             self.exporter.show_progress(ui);
             if let Some(notice) = self.notice.clone() {

@@ -19,6 +19,7 @@ mod tabs;
 mod transport;
 mod viewport;
 mod window;
+mod workspace;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -34,7 +35,8 @@ use self::files::{Files, Leaving};
 use self::session::Session;
 use self::tabs::{Desk, Request, Tab, open_tab};
 use self::viewport::Viewport;
-pub use self::window::{has_display, show};
+pub use self::window::{has_display, show, show_with};
+pub use self::workspace::Workspace;
 use crate::formats::caveat;
 use crate::render::Gpu;
 use crate::scene::{Command, Scene, Stage};
@@ -52,6 +54,7 @@ pub struct Viewer {
     timeline: Timeline,
     director: Director,
     array: ArrayState,
+    workspace: Workspace,
     exporter: Exporter,
     errands: errand::Errands,
     files: Files,
@@ -74,6 +77,7 @@ impl Viewer {
             timeline: Timeline::default(),
             director: Director::new(&stage),
             array: ArrayState::default(),
+            workspace: Workspace::default(),
             exporter: Exporter::default(),
             errands: Default::default(),
             files: Files::new(settings, &stage),
@@ -141,7 +145,12 @@ impl Viewer {
         style::follow_palette(&self.context, self.scene().view().palette);
 
         Panel::top("menu").frame(style::bar(ui)).show(ui, |ui| self.menu(ui));
-        keys::show_help(&self.context, &mut self.shows_help);
+        keys::show_help(&self.context, &mut self.shows_help, self.workspace.is_open);
+        if self.workspace.is_open {
+            self.show_workspace(ui, seconds);
+            self.handle_files(ui);
+            return self.update_title();
+        }
         if !(self.exporter.is_asking() || self.files.is_asking()) {
             self.at_desk(|_, desk| keys::read(ui, desk));
         }
@@ -164,7 +173,12 @@ impl Viewer {
 
     fn update_title(&mut self) {
         let mark = if self.scene().edits().are_unsaved { "*" } else { "" };
-        let title = format!("{mark}{} - nidaviz", self.scene().network().name().replace(char::is_control, " "));
+        let training =
+            self.workspace.study().filter(|_| self.workspace.is_open).map(|study| study.subject().recipe().title());
+        let title = format!(
+            "{mark}{} - nidaviz",
+            training.as_deref().unwrap_or(self.scene().network().name()).replace(char::is_control, " ")
+        );
         if self.title != title {
             self.context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -196,6 +210,7 @@ impl Viewer {
         self.context.request_repaint();
         match request {
             Request::ChooseFile(purpose) => self.files.choose(purpose, self.session.stage.scene()),
+            Request::Export { .. } if self.workspace.is_open => self.export_from_workspace(),
             Request::Export { script } => {
                 self.exporter.ask(self.session.stage.scene(), script || self.director.preview().is_some());
             }
@@ -256,6 +271,7 @@ impl Viewer {
     }
 
     fn forget_old_run(&mut self) {
+        self.workspace.is_open = false;
         if self.stage().scenes().len() == 1 {
             (self.central_views, self.side_tabs) = (tabs::central_views(), tabs::side_tabs());
             (self.timeline, self.array) = Default::default();

@@ -12,6 +12,11 @@ pub fn has_display() -> bool {
 
 /// Opens the window, and returns when it is closed.
 pub fn show(gpu: &Gpu, stage: Stage) -> anyhow::Result<()> {
+    show_with(gpu, stage, |_| {})
+}
+
+/// Like [`show`], with something done to the viewer first.
+pub fn show_with(gpu: &Gpu, stage: Stage, prepare: impl FnOnce(&mut Viewer)) -> anyhow::Result<()> {
     let Gpu { instance, adapter, device, queue, .. } = gpu.clone();
     let wgpu_setup = egui_wgpu::WgpuSetupExisting { instance, adapter, device, queue }.into();
     let viewport = egui::ViewportBuilder::default().with_app_id("nidaviz");
@@ -25,7 +30,9 @@ pub fn show(gpu: &Gpu, stage: Stage) -> anyhow::Result<()> {
     let settings = etcetera::choose_base_strategy().ok().map(|folders| folders.config_dir().join("nidaviz"));
     let create: eframe::AppCreator = Box::new(|context| {
         let textures = context.wgpu_render_state.as_ref().ok_or("the window has no wgpu renderer")?.renderer.clone();
-        Ok(Box::new(Viewer::new(gpu, textures, stage, settings)))
+        let mut viewer = Viewer::new(gpu, textures, stage, settings);
+        prepare(&mut viewer);
+        Ok(Box::new(viewer))
     });
     eframe::run_native("nidaviz", options, create).map_err(|error| match error {
         eframe::Error::WinitEventLoop(winit::error::EventLoopError::Os(_)) => {

@@ -1,9 +1,10 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Usage;
 use super::source::{SourceArgs, open};
 use crate::analysis::{Causes, Direction, EventNames};
 use crate::formats::OpenRequest;
+use crate::formats::history::is_history;
 use crate::formats::output::check_outputs;
 use crate::scene::script::{Kind, Script, line};
 use crate::scene::{Command, Layout, Origin, PaletteName, Rule, SCALES, Scene, Stage, TraceRequest, Visibility};
@@ -60,11 +61,20 @@ pub fn is_view(source: &SourceArgs) -> bool {
     Kind::of(&source.request().source).is_some()
 }
 
+/// The file, if it is a training history.
+pub fn history_in(source: &SourceArgs) -> Result<Option<PathBuf>, Usage> {
+    match source.request() {
+        request if !is_history(&request.source) => Ok(None),
+        request if Origin::of(&request) == Origin::file(&request.source) => Ok(Some(request.source)),
+        _ => Err(Usage("a history holds its own samples, and takes no input or length".into())),
+    }
+}
+
 impl LookArgs {
     /// Opens a run or a saved view, once it is clear that the outputs can be written.
     pub fn stage(&self, source: &SourceArgs, allow_idle: bool, outputs: &[Option<&Path>]) -> anyhow::Result<Stage> {
         let request = OpenRequest { allow_idle, only_shows: true, ..source.request() };
-        let mut stage = if is_view(source) {
+        let stage = if is_view(source) {
             if Origin::of(&request) != Origin::file(&request.source) {
                 return Err(
                     Usage("a saved view names its own input and length; change the input with --do".into()).into()
@@ -85,6 +95,10 @@ impl LookArgs {
             scene.apply(Command::Play)?;
             scene.into()
         };
+        self.apply(stage)
+    }
+
+    pub fn apply(&self, mut stage: Stage) -> anyhow::Result<Stage> {
         let request = |fire| TraceRequest {
             direction: self.direction,
             causes: self.causes,

@@ -9,12 +9,14 @@ mod interrupt;
 #[cfg(feature = "viewer")]
 mod look;
 mod merge;
+mod plot;
 #[cfg(feature = "viewer")]
 mod render;
 mod run;
 mod source;
 mod surgery;
 mod trace;
+mod train;
 #[cfg(feature = "viewer")]
 mod view;
 
@@ -34,6 +36,8 @@ Examples:
   nidaviz trace  net.json --input pulses.csv --fire 7@120 --graph why.dot
   nidaviz render net.json --input pulses.csv --fps 120 --out run.mp4
   nidaviz evolve xor --out xor.json
+  nidaviz train  xor --history xor.jsonl
+  nidaviz plot   xor.jsonl --view scatter --out xor.png
   nidaviz eval   ensemble.json --images t10k-images-idx3-ubyte.gz --labels t10k-labels-idx1-ubyte.gz";
 
 #[derive(Parser)]
@@ -45,7 +49,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Explore a run in a window
+    /// Explore a run or a training history in a window
     #[cfg(feature = "viewer")]
     View(view::Args),
     /// Simulate a network and save its fires, its events or a recording
@@ -69,6 +73,10 @@ enum Command {
     Merge(merge::Args),
     /// Score a network or an ensemble on labelled samples
     Eval(eval::Args),
+    /// Fit a small perceptron, and record how it learns
+    Train(Box<train::Args>),
+    /// Draw a view of a training history, with no display
+    Plot(Box<plot::Args>),
     /// Make DANNA arrays, and export their networks and pictures
     #[command(subcommand)]
     Danna(danna::Args),
@@ -88,6 +96,8 @@ pub fn main() -> ExitCode {
         Some(Command::Surgery(operation)) => surgery::execute(&operation),
         Some(Command::Evolve(args)) => evolve::execute(&args),
         Some(Command::Danna(args)) => danna::execute(args),
+        Some(Command::Train(args)) => train::execute(&args),
+        Some(Command::Plot(args)) => plot::execute(&args),
         Some(Command::Merge(args)) => merge::execute(&args),
         Some(Command::Eval(args)) => eval::execute(&args),
         #[cfg(feature = "viewer")]

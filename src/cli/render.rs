@@ -1,21 +1,26 @@
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
+use anyhow::Context;
 use glam::UVec2;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::look::LookArgs;
+use super::look::{LookArgs, history_in};
 use super::source::SourceArgs;
 use super::{Usage, open_gpu, tell, write_report};
+use crate::formats::history;
 use crate::formats::output::check_outputs;
+use crate::history::{Focus, Study};
 use crate::network::MAX_TICKS;
 use crate::render::Gpu;
 use crate::scene::script::{Film, Script};
-use crate::scene::{Command, Stage};
+use crate::scene::{Ancestry, Command, Stage};
 use crate::sim::Ending;
 use crate::text::counted;
-use crate::video::{self, Footage, Output, Plan};
+use crate::video::{self, Footage, Output, Plan, VideoError};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +41,7 @@ pub struct Args {
     /// Frames per second [default: 60, or 25 for a GIF]
     #[arg(long, value_name = "F", value_parser = positive)]
     fps: Option<f64>,
-    /// Ticks per second of video [default: slow enough to follow a charge point]
+    /// Ticks per second of video, or for a history ancestors per second [default: slow enough to follow a charge point]
     #[arg(long, value_name = "TICKS_PER_SECOND", value_parser = positive)]
     speed: Option<f64>,
     /// The first moment [default: the start of the run, or of the traced path]
@@ -81,14 +86,19 @@ pub fn execute(args: Args) -> anyhow::Result<()> {
     let outputs = [(output != Output::PngFolder).then_some(args.out.as_path()), args.report.as_deref()];
     let read: Vec<_> = script.iter().flat_map(Script::files).chain(args.script.clone()).collect();
     check_outputs(&Vec::from_iter(read.iter().map(PathBuf::as_path)), &Vec::from_iter(outputs.into_iter().flatten()))?;
-    let mut stage = args.look.stage(&args.source, args.source.request().input.is_none(), &outputs)?;
-    args.aim(&mut stage)?;
-    let (plan, footage) = match script.zip(args.script.as_deref()) {
-        Some((script, path)) => {
-            let film = Film::new(&script, stage, args.size.as_vec2()).map_err(|problem| problem.in_file(path))?;
-            args.scripted(film, output)?
+    let (plan, footage) = if let Some(path) = history_in(&args.source)? {
+        check_outputs(&[&path], &Vec::from_iter(outputs.into_iter().flatten()))?;
+        args.ancestry(&path, output)?
+    } else {
+        let mut stage = args.look.stage(&args.source, args.source.request().input.is_none(), &outputs)?;
+        args.aim(&mut stage)?;
+        match script.zip(args.script.as_deref()) {
+            Some((script, path)) => {
+                let film = Film::new(&script, stage, args.size.as_vec2()).map_err(|problem| problem.in_file(path))?;
+                args.scripted(film, output)?
+            }
+            None => args.steady(stage, output)?,
         }
-        None => args.steady(stage, output)?,
     };
     let plan = Plan { transparent: args.transparent, ..plan };
     output.objection(&plan).map_or(Ok(()), |objection| Err(Usage(objection)))?;
@@ -120,14 +130,33 @@ impl Args {
     }
 
     fn scripted(&self, film: Film, output: Output) -> anyhow::Result<(Plan, Footage)> {
-        let still = self.at.or((output == Output::PngStill).then(|| self.from.unwrap_or(film.seconds / 2.0)));
-        let span = self.from.unwrap_or(0.0)..self.to.unwrap_or(film.seconds);
+        let (plan, first) = self.in_seconds(film.seconds, output)?;
+        Ok((plan, Footage::Scripted { film, first }))
+    }
+
+    fn ancestry(&self, path: &Path, output: Output) -> anyhow::Result<(Plan, Footage)> {
+        if self.script.is_some() {
+            return Err(Usage("a history's ancestry follows no script".into()).into());
+        }
+        let in_file = || path.display().to_string();
+        let study = Study::new(Arc::new(history::read(path)?), Focus::default()).with_context(in_file)?;
+        let mut room = self.look.apply(Ancestry::room(&study).with_context(in_file)?.into())?;
+        self.aim(&mut room)?;
+        let ancestry = Ancestry::new(study, room, self.speed, self.orbit);
+        let (plan, first) = self.in_seconds(ancestry.seconds(), output)?;
+        Ok((plan, Footage::Ancestry(ancestry, first)))
+    }
+
+    /// The plan for footage of this length, and the second of its first frame.
+    fn in_seconds(&self, seconds: f64, output: Output) -> anyhow::Result<(Plan, f64)> {
+        let still = self.at.or((output == Output::PngStill).then(|| self.from.unwrap_or(seconds / 2.0)));
+        let span = self.from.unwrap_or(0.0)..self.to.unwrap_or(seconds);
         let first = still.unwrap_or(span.start);
         let plan = match still {
             Some(_) => Plan::still(self.size),
             None => Plan::video(self.size, self.fps.unwrap_or(output.usual_fps()), span, None)?,
         };
-        Ok((plan, Footage::Scripted { film, first }))
+        Ok((plan, first))
     }
 
     fn steady(&self, stage: Stage, output: Output) -> anyhow::Result<(Plan, Footage)> {
@@ -153,15 +182,24 @@ impl Args {
     }
 }
 
-/// Exports with a progress bar. Ctrl-C cancels, and leaves no partial file.
 pub fn export(gpu: &Gpu, footage: &Footage, plan: &Plan, output: Output, path: &Path) -> anyhow::Result<()> {
+    with_progress(plan, output, path, |cancelled, progress| {
+        video::export(gpu, plan, |frame| footage.stage_at(plan, frame), (output, path), cancelled, progress)
+    })
+}
+
+/// Exports with a progress bar. Ctrl-C cancels, and leaves no partial file.
+pub fn with_progress(
+    plan: &Plan,
+    output: Output,
+    path: &Path,
+    export: impl FnOnce(&AtomicBool, &dyn Fn(u32)) -> Result<(), VideoError>,
+) -> anyhow::Result<()> {
     let interrupted = super::interrupt::flag()?;
     output.side_effect(path, plan).into_iter().for_each(tell);
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} frames, {eta} left")?;
     let bar = ProgressBar::new(plan.frames.into()).with_style(style);
-    let stage_at = |frame| footage.stage_at(plan, frame);
-    let outcome =
-        video::export(gpu, plan, stage_at, (output, path), &interrupted, |drawn| bar.set_position(drawn.into()));
+    let outcome = export(&interrupted, &|drawn| bar.set_position(drawn.into()));
     bar.finish_and_clear();
     outcome?;
     let place = if output == Output::Raw { "standard output".into() } else { path.display().to_string() };

@@ -9,7 +9,7 @@ use crate::sim::RunOptions;
 /// The arguments that say which run a command works on.
 #[derive(clap::Args)]
 pub struct SourceArgs {
-    /// A NIDA network, a TENNLab network, a DANNA array, an ensemble or a recording
+    /// A NIDA network, a TENNLab network, a DANNA array, an ensemble or a recording; for view and render, also a training history
     source: PathBuf,
     /// The stimulus: CSV of tick,neuron,value, or a processor_tool script. For an evolved network, also IDX images, a table of samples or a PNG
     #[arg(long, value_name = "FILE")]

@@ -1,10 +1,14 @@
+use std::sync::Arc;
+
 use glam::UVec2;
 
-use super::look::LookArgs;
+use super::look::{LookArgs, history_in};
 use super::source::SourceArgs;
 use super::{open_gpu, render, tell};
 use crate::app;
 use crate::examples::EXAMPLES;
+use crate::formats::history::Reader;
+use crate::history::{Focus, Study};
 use crate::scene::{Command, Origin, Scene, Stage};
 use crate::video::{Footage, Output, Plan};
 
@@ -19,9 +23,21 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> anyhow::Result<()> {
+    if let Some(path) = history_in(&args.source)? {
+        return view_history(Reader::open(&path)?, &args.look);
+    }
     let stage = args.look.stage(&args.source, true, &[])?;
     anyhow::ensure!(app::has_display(), "there is no display to open a window on; `nidaviz render` draws without one");
     app::show(&open_gpu()?, stage)
+}
+
+/// Behind the workspace waits the best network, or for a perceptron the example.
+fn view_history(reader: Reader, look: &LookArgs) -> anyhow::Result<()> {
+    let study = Study::new(Arc::new(reader.history().clone()), Focus::default()).ok();
+    let best = study.and_then(|study| Scene::of_study(&study).ok());
+    let stage = look.apply(best.map_or_else(|| Scene::open(Origin::example(EXAMPLES[0].name)), Ok)?.into())?;
+    anyhow::ensure!(app::has_display(), "there is no display to open a window on; `nidaviz plot` draws without one");
+    app::show_with(&open_gpu()?, stage, |viewer| viewer.show_history(reader))
 }
 
 /// Opens the built-in example, or films it if there is no display.

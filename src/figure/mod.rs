@@ -8,6 +8,7 @@ pub mod explain;
 #[cfg(feature = "viewer")]
 mod fonts;
 pub mod grid;
+pub mod history;
 #[cfg(feature = "viewer")]
 mod image;
 #[cfg(feature = "viewer")]

@@ -44,7 +44,7 @@ pub fn paint_overlay(painter: &Painter, frame: Rect, stage: &Stage) {
             [pane.grid.map_or(pane.whole, |_| pane.network), pane.network].map(|area| rect_of(area, frame, scale));
         let painter = &painter.with_clip_rect(whole);
         let names_input = pane.flanks.is_none() && (panes.len() > 1 || scene.sample().is_some());
-        let has_clock = (whole.right_top() - frame.right_top()).length() < 1.0;
+        let has_clock = (whole.right_top() - frame.right_top()).length() < 1.0 && scene.trial().ticks > 0;
         let mut taken =
             [caption::paint(painter, whole.shrink(MARGIN), scene, has_clock, names_input), shared.clone()].concat();
         if let Some(flanks) = pane.flanks {

@@ -87,6 +87,16 @@ pub fn parse_stimulus(bytes: &[u8], network: &Network) -> Result<Stimulus, Probl
     }
 }
 
+/// The first bytes of an ordinary file, unpacked if it is gzipped.
+pub fn start_of(path: &Path) -> Option<Vec<u8>> {
+    let read = |file: &mut dyn Read| {
+        let mut start = Vec::new();
+        file.take(256).read_to_end(&mut start).ok().map(|_| start)
+    };
+    let open = || path.is_file().then(|| std::fs::File::open(path).ok())?;
+    read(&mut flate2::read::GzDecoder::new(open()?)).filter(|start| !start.is_empty()).or_else(|| read(&mut open()?))
+}
+
 pub fn read_text(path: &Path) -> Result<String, FileError> {
     decode(&read_bytes(path)?).map(Cow::into_owned).map_err(|problem| problem.in_file(path))
 }
@@ -155,6 +165,9 @@ fn parse_json(text: &str) -> Result<Json, Problem> {
         None => return Err(Problem::new("the file is empty")),
         Some(first) if !first.starts_with('{') => {
             return Err(Problem::new(format_args!("{NEITHER}: it starts with {}, not with {{", quoted(first))));
+        }
+        Some(first) if super::history::starts_as_one(first) => {
+            return Err(Problem::new("this is a training history, which `view`, `plot` and `render` open"));
         }
         Some(_) => {}
     }

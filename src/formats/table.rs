@@ -9,6 +9,9 @@ const DELIMITERS: [u8; 5] = *b",;\t| ";
 /// How far down a title and notes may push the header.
 const HEADER_SEARCH_LINES: usize = 100;
 
+/// These start like a comment, but stand where a value is missing.
+const SPREADSHEET_ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+
 pub(super) struct Table<'a> {
     reader: csv::Reader<&'a [u8]>,
     text: &'a str,
@@ -100,7 +103,7 @@ impl<'a> Table<'a> {
         while self.reader.read_record(&mut self.record).map_err(Problem::new)? {
             let spans_lines = self.record.as_slice().contains(['\n', '\r']);
             let first_cell = self.record.iter().map(str::trim).find(|cell| !cell.is_empty());
-            let is_skipped = first_cell.is_none_or(|cell| cell.starts_with('#'));
+            let is_skipped = first_cell.is_none_or(|cell| cell.starts_with('#') && !SPREADSHEET_ERRORS.contains(&cell));
             if spans_lines && (is_skipped || self.record_text().matches('"').count() % 2 == 1) {
                 return Err(Row { table: self }.problem("a quote is not closed, and would swallow the rows after it"));
             }

@@ -1,4 +1,4 @@
-//! Designing networks by evolution.
+//! Designing NIDA networks by evolution, and training a [`perceptron`].
 //!
 //! ```
 //! use nidaviz::learn::{Preset, evolve};
@@ -16,7 +16,9 @@ mod crossover;
 mod genome;
 mod lineage;
 mod mutation;
+pub mod perceptron;
 mod preset;
+mod samples;
 mod search;
 mod settings;
 mod space;
@@ -26,6 +28,7 @@ pub use boosting::{Boosting, EnsemblePlan, Shard, merge};
 pub use genome::{Genome, NeuronGene, SynapseGene};
 pub use lineage::{Birth, Changes, Generation, Operator};
 pub use preset::{Choices, EncoderKind, Preset};
+pub use samples::{Inputs, Samples, Target};
 pub use search::{Search, Watch, evolve};
 pub use settings::{LearnError, Settings};
 pub use space::Space;

@@ -4,6 +4,7 @@
 //! only through `apply`, by a [`Command`].
 
 mod activity;
+mod ancestry;
 mod apply;
 mod array;
 mod camera;
@@ -30,6 +31,7 @@ mod what_if;
 use std::sync::Arc;
 
 pub use activity::{Activity, NEVER};
+pub use ancestry::Ancestry;
 pub use array::{ARRAY_CHART, ARRAY_TAB, ARRAY_VIEW};
 pub use camera::{Camera, Ease, Pose, Projection};
 pub use command::{Command, CommandError};

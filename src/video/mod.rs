@@ -7,6 +7,7 @@ mod png;
 mod readback;
 mod sink;
 mod studio;
+mod view_movie;
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,6 +16,7 @@ use std::sync::mpsc;
 pub use plan::{Footage, Plan, PlanError};
 pub use sink::Output;
 pub use studio::Studio;
+pub use view_movie::ViewMovie;
 
 use self::readback::Readback;
 use crate::formats::FileError;

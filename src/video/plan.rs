@@ -3,7 +3,7 @@ use std::ops::Range;
 use glam::UVec2;
 
 use crate::scene::script::Film;
-use crate::scene::{Command, CommandError, Playback, Stage};
+use crate::scene::{Ancestry, Command, CommandError, Playback, Stage};
 
 /// Over eleven hours at 240 fps.
 const MAX_FRAMES: u32 = 10_000_000;
@@ -40,6 +40,8 @@ pub enum Footage {
         /// The tick of the first frame: `from`, unless this is a still.
         first: f64,
     },
+    /// A network's ancestors, from a second on.
+    Ancestry(Ancestry, f64),
     Scripted {
         film: Film,
         /// The second of the first frame.
@@ -67,6 +69,7 @@ impl Footage {
     /// Computed from the frame's number alone, so that no error builds up.
     pub fn stage_at(&self, plan: &Plan, frame: u32) -> Result<Stage, CommandError> {
         match self {
+            Self::Ancestry(ancestry, first) => ancestry.at(first + f64::from(frame) / plan.fps),
             Self::Scripted { film, first } => film.at(first + f64::from(frame) / plan.fps),
             Self::Steady { stage, speed, orbit, from, first } => {
                 let tick = Playback::quantised(first + f64::from(frame) * speed / plan.fps);

@@ -27,15 +27,18 @@ mod grid;
 mod habits;
 #[cfg(feature = "viewer")]
 mod harness;
+mod history;
 mod lanes;
 mod levels;
 #[cfg(feature = "viewer")]
 mod panels;
+mod perceptron;
 #[cfg(feature = "viewer")]
 mod photographer;
 #[cfg(feature = "viewer")]
 mod picture;
 mod plain;
+mod plots;
 mod recordings;
 mod scene;
 mod scripts;
@@ -51,3 +54,5 @@ mod video;
 mod viewer;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
+#[cfg(feature = "viewer")]
+mod workspace;

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 use nidaviz::analysis::Survey;
 use nidaviz::analysis::similarity::{Comparison, Kind, victor_purpura};
 use nidaviz::formats::data;
-use nidaviz::formats::history::History;
+use nidaviz::formats::history;
 use nidaviz::network::{Draft, Network, NeuronId};
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
@@ -142,6 +142,6 @@ fn evolution_takes_up_an_implant() {
     folder.succeeds("explain causes 7.json --group label=7 --network part.json");
     let evolve = "evolve digits --images images --labels labels --no-shifts --class 7 --generations 20 --out n.json";
     folder.succeeds(&format!("{evolve} --implant part.json --history h.jsonl"));
-    assert!(folder.read("h.jsonl").contains("\"implant\"") && History::read(&folder.path("h.jsonl")).is_ok());
+    assert!(folder.read("h.jsonl").contains("\"implant\"") && history::read(&folder.path("h.jsonl")).is_ok());
     assert_mentions(&folder.fails(&format!("{evolve} --implant net.json"), 1), &["net.json", "28 inputs"]);
 }

@@ -2,6 +2,7 @@
 
 mod form;
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
@@ -13,7 +14,7 @@ use super::job::Job;
 use crate::render::Gpu;
 use crate::scene::{Scene, Stage};
 use crate::text::counted;
-use crate::video::{self, Footage};
+use crate::video::{self, Footage, Output, Plan};
 
 #[derive(Default)]
 struct Progress {
@@ -69,35 +70,60 @@ impl Exporter {
             super::style::dialog(context, "export", |ui| self.form.show(ui, stage.scene(), director.seconds()));
         self.is_asking = !dialog.should_close() && dialog.inner.is_none();
         if let Some(request) = dialog.inner {
-            self.progress = Arc::new(Progress { frames: request.plan.frames, ..Progress::default() });
-            let (stage, script, progress) = (stage.clone(), director.draft().clone(), self.progress.clone());
-            let work = move || export(stage, &script, &request, &progress).map_err(|error| format!("Export: {error}"));
-            self.job = Some(Job::start(context, work));
+            let (stage, script, Request { plan, output, path, steady }) =
+                (stage.clone(), director.draft().clone(), request);
+            self.run(context, plan.frames, path.clone(), move |cancelled, progress| {
+                let footage = footage(stage, &script, &plan, steady)?;
+                // On a device of its own, an export that runs out of memory cannot take the window with it.
+                Ok(video::export(
+                    &Gpu::new()?,
+                    &plan,
+                    |frame| footage.stage_at(&plan, frame),
+                    (output, &path),
+                    cancelled,
+                    progress,
+                )?)
+            });
         }
+    }
+
+    /// Runs an export that was not asked for through the dialog, unless it cannot be made.
+    pub fn start(
+        &mut self,
+        context: &Context,
+        (plan, output, path): (Plan, Output, &Path),
+        export: impl Export,
+    ) -> anyhow::Result<()> {
+        anyhow::ensure!(!self.is_running(), "another export is under way");
+        output.objection(&plan).map_or(Ok(()), |objection| Err(anyhow::anyhow!(objection)))?;
+        self.run(context, plan.frames, path.to_owned(), export);
+        Ok(())
+    }
+
+    fn run(&mut self, context: &Context, frames: u32, path: PathBuf, export: impl Export) {
+        self.progress = Arc::new(Progress { frames, ..Progress::default() });
+        let (progress, place) = (self.progress.clone(), std::path::absolute(&path).unwrap_or(path));
+        let work = move || match export(&progress.cancelled, &|drawn| progress.drawn.store(drawn, Ordering::Relaxed)) {
+            Ok(()) => Ok(format!("Wrote {} to {}", counted(frames.into(), "frame"), place.display())),
+            Err(error) => Err(format!("Export: {error}")),
+        };
+        self.job = Some(Job::start(context, work));
     }
 }
 
-fn export(mut stage: Stage, script: &Draft, request: &Request, progress: &Progress) -> anyhow::Result<String> {
-    let Request { plan, output, path, steady } = request;
-    let footage = match *steady {
+/// Work that takes a flag that cancels it, and tells how many frames it has drawn.
+pub(super) trait Export: FnOnce(&AtomicBool, &dyn Fn(u32)) -> anyhow::Result<()> + Send + 'static {}
+
+impl<F: FnOnce(&AtomicBool, &dyn Fn(u32)) -> anyhow::Result<()> + Send + 'static> Export for F {}
+
+fn footage(mut stage: Stage, script: &Draft, plan: &Plan, steady: Option<[f64; 3]>) -> anyhow::Result<Footage> {
+    Ok(match steady {
         Some([from, speed, orbit]) => {
             stage.apply(stage.frame(plan.size.as_vec2(), orbit != 0.0))?;
             Footage::Steady { stage, speed, orbit, from, first: from }
         }
         None => Footage::Scripted { film: script.film(plan.size.as_vec2())?, first: 0.0 },
-    };
-    // On a device of its own, an export that runs out of memory cannot take the window with it.
-    let report = |drawn| progress.drawn.store(drawn, Ordering::Relaxed);
-    video::export(
-        &Gpu::new()?,
-        plan,
-        |frame| footage.stage_at(plan, frame),
-        (*output, path),
-        &progress.cancelled,
-        report,
-    )?;
-    let place = std::path::absolute(path).unwrap_or_else(|_| path.clone());
-    Ok(format!("Wrote {} to {}", counted(plan.frames.into(), "frame"), place.display()))
+    })
 }
 
 /// Closing the window stops an export and waits for it to remove its partial file.

@@ -6,6 +6,7 @@ use egui::{Button, Key, RichText, TextEdit, Ui};
 
 use crate::app::array::ArrayPurpose;
 use crate::app::style::heading;
+use crate::app::workspace::HistoryPurpose;
 use crate::network::Rules;
 use crate::scene::Scene;
 
@@ -22,13 +23,14 @@ pub(in crate::app) enum Purpose {
     Array(ArrayPurpose),
     /// A title, and the end of the file's name.
     Errand(&'static str, &'static str),
+    History(HistoryPurpose),
 }
 
 impl Purpose {
     /// The dialog's title, and the extension of a file that it saves.
     fn words(self) -> (&'static str, Option<&'static str>) {
         match self {
-            Self::Open => ("Open a network, a recording, a view or a script", None),
+            Self::Open => ("Open a network, a recording, a history, a view or a script", None),
             Self::OpenBeside => ("Open a network or a recording beside this one", None),
             Self::Input => ("Open a stimulus, a data set or an image", None),
             Self::Labels => ("Open the labels of the images", None),
@@ -37,6 +39,7 @@ impl Purpose {
             Self::SaveScript => ("Save the script", Some("nvscript")),
             Self::Errand(title, extension) => (title, Some(extension)),
             Self::Array(purpose) => purpose.words(),
+            Self::History(purpose) => purpose.words(),
         }
     }
 }
@@ -47,7 +50,7 @@ pub(super) struct Browser {
     /// Whether each is a file, and its name. Folders come first.
     entries: Result<Vec<(bool, std::ffi::OsString)>, String>,
     /// A name in the folder, or any path.
-    name: String,
+    pub name: String,
     wants_focus: bool,
 }
 

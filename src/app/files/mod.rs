@@ -72,6 +72,13 @@ impl Files {
         self.browser = Some(Browser::new(purpose, folder.unwrap_or(Path::new(".")), scene));
     }
 
+    /// Replaces the file name in the dialog that is open.
+    pub fn suggest(&mut self, name: String) {
+        if let Some(browser) = &mut self.browser {
+            browser.name = name;
+        }
+    }
+
     /// Takes a command that has just opened something.
     pub fn remember(&mut self, command: &Command, stage: &Stage) {
         if let Command::OpenView(path) = command {
@@ -133,6 +140,7 @@ impl Viewer {
         self.files.folder = Some(folder_of(&path).to_owned());
         match purpose {
             Purpose::Open => self.open(Origin::file(path)),
+            Purpose::History(purpose) => self.use_history_file(purpose, path),
             Purpose::Array(purpose) => self.use_array_file(purpose, &path),
             Purpose::Errand(..) => self.errands.run(&self.context, &self.session.stage, path),
             Purpose::Input => self.send(Command::Input(path)),

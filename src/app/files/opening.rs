@@ -1,13 +1,12 @@
 //! Opens chosen and dropped files as whatever their content says they are.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use egui::Ui;
 
 use super::Leaving;
 use crate::app::Viewer;
+use crate::formats::start_of;
 use crate::scene::script::Kind;
 use crate::scene::{Command, Origin};
 
@@ -34,19 +33,11 @@ impl Content {
     }
 }
 
-fn start_of(path: &Path) -> Option<Vec<u8>> {
-    let read = |file: &mut dyn Read| {
-        let mut start = Vec::new();
-        file.take(256).read_to_end(&mut start).ok().map(|_| start)
-    };
-    let open = || path.is_file().then(|| File::open(path).ok())?;
-    read(&mut flate2::read::GzDecoder::new(open()?)).filter(|start| !start.is_empty()).or_else(|| read(&mut open()?))
-}
-
 impl Viewer {
     pub(in crate::app) fn open(&mut self, origin: Origin) {
         let Some(path) = origin.source.clone() else { return self.send(Command::Open(origin)) };
         match (Content::of(&path), self.scene().origin().input.clone()) {
+            (Content::Source, _) if self.open_if_history(&path) => {}
             (Content::Source, _) => self.send(Command::Open(origin)),
             (Content::Labels, Some(file)) => self.send(Command::Data { file, labels: path }),
             (Content::Input | Content::Labels, _) => self.send(Command::Input(path)),

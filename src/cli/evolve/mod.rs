@@ -15,7 +15,8 @@ use super::{Usage, interrupt, tell, write_report};
 use crate::formats::checkpoint::{Checkpoint, Recipe, State};
 use crate::formats::output::{STANDARD_OUTPUT, check_outputs, write_whole};
 use crate::formats::{history, nida};
-use crate::learn::{Boosting, Generation, LearnError, Watch};
+use crate::history::Learner;
+use crate::learn::{Boosting, Generation, LearnError, Samples, Watch};
 use crate::task::{CartPole, Classification, DataSet, Task};
 use crate::text::counted;
 
@@ -116,7 +117,7 @@ fn finish(
 
 fn run(args: &Args, search: &mut Checkpoint, task: &impl Task, data: Option<&DataSet>) -> anyhow::Result<()> {
     let watch = Watch { pause: interrupt::flag()?, records: args.history.is_some() };
-    let mut history = args.history.as_deref().map(|path| open_history(path, search)).transpose()?;
+    let mut history = args.history.as_deref().map(|path| open_history(path, search, data)).transpose()?;
     let (mut progress, mut next_save) = (Progress::new()?, Instant::now() + CHECKPOINT_INTERVAL);
     while let Some(generations) = advance(search, task, data, &watch)? {
         history.iter_mut().try_for_each(|history| history.append(&generations))?;
@@ -138,15 +139,18 @@ fn run(args: &Args, search: &mut Checkpoint, task: &impl Task, data: Option<&Dat
     Ok(())
 }
 
-fn open_history(path: &Path, search: &Checkpoint) -> anyhow::Result<history::Writer> {
-    let Recipe { task, settings, .. } = &search.recipe;
-    Ok(match (search.history_bytes, &search.state) {
-        (Some(bytes), _) => history::Writer::resume(path, bytes)?,
-        (None, State::Network(_)) => history::Writer::create(path, task.clone(), settings.clone())?,
-        (None, State::Ensemble(boosting)) => {
-            history::Writer::create(path, Boosting::member_protocol(task, boosting.shard.index, 0), settings.clone())?
-        }
-    })
+fn open_history(path: &Path, search: &Checkpoint, data: Option<&DataSet>) -> anyhow::Result<history::Writer> {
+    let Recipe { name, task, settings, .. } = search.recipe.clone();
+    let task = match (search.history_bytes, &search.state) {
+        (Some(bytes), _) => return Ok(history::Writer::resume(path, bytes)?),
+        (None, State::Network(_)) => task,
+        (None, State::Ensemble(boosting)) => Boosting::member_protocol(&task, boosting.shard.index, 0),
+    };
+    let samples = data.map_or_else(Samples::of_cart_pole, Samples::kept_of);
+    Ok(history::Writer::create(
+        path,
+        crate::history::Recipe { name, learner: Learner::Nida { task, settings }, samples },
+    )?)
 }
 
 /// `None` once the search is done.

@@ -41,10 +41,12 @@ impl Scale {
         Self::new(low, high)
     }
 
-    /// Logarithmic if the values above 0 span more than a factor of 30.
+    /// Logarithmic if the values above 0 span more than a factor of 30, and then over at most 12 decades.
     pub fn suiting(values: impl IntoIterator<Item = f64> + Clone) -> Self {
         match extremes(values.clone().into_iter().filter(|&value| value > 0.0)) {
-            Some((low, high)) if high > 30.0 * low => Self { low, high, kind: Kind::Logarithmic },
+            Some((low, high)) if high > 30.0 * low => {
+                Self { low: low.max(1e-12 * high), high, kind: Kind::Logarithmic }
+            }
             _ => Self::covering(values),
         }
     }
@@ -81,12 +83,14 @@ impl Scale {
         }
     }
 
-    /// At most about `most` round values, with their labels.
+    /// At most about `most` round values, with their labels. One alone would give no sense of scale.
     pub fn ticks(self, most: usize) -> Vec<(f64, String)> {
-        if self.low > self.high {
-            return self.reversed().ticks(most);
-        }
-        let most = most.max(2) as f64;
+        let (rising, most) = (if self.low > self.high { self.reversed() } else { self }, most.max(2));
+        let mut ever_finer = (most..most + 4).map(|most| rising.round_values(most as f64));
+        ever_finer.find(|ticks| ticks.len() > 1).unwrap_or_else(|| rising.round_values(most as f64))
+    }
+
+    fn round_values(self, most: f64) -> Vec<(f64, String)> {
         let multiples = |low: f64, high: f64, step: f64| {
             let counts = (low / step - 1e-6).ceil() as i64..=(high / step + 1e-6).floor() as i64;
             counts.take(100).map(move |count| count as f64 * step)

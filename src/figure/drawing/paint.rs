@@ -46,9 +46,26 @@ fn outlined(outline: &Outline, style: &Style) -> egui::Shape {
         Outline::Ellipse(bounds) => {
             EllipseShape { stroke, ..EllipseShape::filled(bounds.center(), bounds.size() / 2.0, fill) }.into()
         }
+        Outline::Polygon(corners) if has_needle(corners) => {
+            let mut mesh = egui::Mesh::default();
+            corners.iter().for_each(|&corner| mesh.colored_vertex(corner, fill));
+            (2..corners.len() as u32).for_each(|last| mesh.add_triangle(0, last - 1, last));
+            let edges = edges(corners).map(|edge| egui::Shape::line_segment(edge, stroke));
+            egui::Shape::Vec(std::iter::once(mesh.into()).chain(edges).collect())
+        }
         Outline::Polygon(corners) => egui::Shape::convex_polygon(corners.clone(), fill, stroke),
         Outline::Polyline(points) => egui::Shape::line(points.clone(), stroke),
     }
+}
+
+fn edges(corners: &[Pos2]) -> impl Iterator<Item = [Pos2; 2]> + Clone {
+    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
+/// Whether a corner is so sharp that egui's smoothing of the edges would draw a long spike there.
+fn has_needle(corners: &[Pos2]) -> bool {
+    let directions = edges(corners).filter(|[from, to]| from != to).map(|[from, to]| (to - from).normalized());
+    directions.clone().zip(directions.cycle().skip(1)).any(|(arriving, leaving)| arriving.dot(leaving) < -0.9)
 }
 
 fn lettering(painter: &Painter, text: &Text) -> egui::Shape {

@@ -12,7 +12,8 @@ use super::{Drawing, Ink, Outline, Pos2, Raster, Rect, Shape, Style, Text, font,
 const MAX_SIDE_PIXELS: f32 = 16_384.0;
 
 impl Drawing {
-    pub fn write_png(&self, out: &mut dyn Write, pixels_per_point: f32) -> io::Result<()> {
+    /// Rows of RGBA bytes in sRGB.
+    pub fn pixels(&self, pixels_per_point: f32) -> io::Result<Vec<u8>> {
         let size = (self.page.size() * pixels_per_point).round();
         let pixmap = (size.max_elem() <= MAX_SIDE_PIXELS).then(|| Pixmap::new(size.x as u32, size.y as u32));
         let pixmap = pixmap.flatten().ok_or_else(|| {
@@ -24,11 +25,16 @@ impl Drawing {
         canvas.shapes(&self.shapes);
         let straight = canvas.pixmap.pixels().iter().map(|pixel| pixel.demultiply());
         let rgba: Vec<_> = straight.map(|pixel| [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()]).collect();
+        Ok(rgba.into_flattened())
+    }
+
+    pub fn write_png(&self, out: &mut dyn Write, pixels_per_point: f32) -> io::Result<()> {
+        let (rgba, size) = (self.pixels(pixels_per_point)?, (self.page.size() * pixels_per_point).round());
         let mut encoder = png::Encoder::new(out, size.x as u32, size.y as u32);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
         let mut image = encoder.write_header()?;
-        image.write_image_data(rgba.as_flattened())?;
+        image.write_image_data(&rgba)?;
         Ok(image.finish()?)
     }
 }
