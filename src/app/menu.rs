@@ -126,11 +126,17 @@ impl Viewer {
         ui.ctx().request_repaint_after_secs(UNNOTICED_SECONDS);
         let seconds = began.elapsed().as_secs_f32();
         if seconds >= UNNOTICED_SECONDS {
-            ui.spinner();
+            match self.session.progress() {
+                Some((tick, end)) => {
+                    ui.add(egui::ProgressBar::new(tick as f32 / end as f32).desired_width(180.0).desired_height(8.0))
+                }
+                None => ui.spinner(),
+            };
             if ui.button("Cancel").clicked() {
                 self.session.cancel();
             }
-            ui.weak(format!("{work}… {seconds:.0} s"));
+            let tick = self.session.progress().map(|(tick, _)| format!(", tick {}", crate::text::grouped(tick.into())));
+            ui.weak(format!("{work}… {seconds:.0} s{}", tick.unwrap_or_default()));
         }
     }
 }

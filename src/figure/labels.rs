@@ -30,8 +30,9 @@ pub(super) fn paint(painter: &Painter, picture: Rect, scene: &Scene, mut taken: 
         let radius = projection.size_at(scene.radius_of(neuron), centre.z);
         let (side, half_size) =
             (clear_side(scene, &projection, neuron, pixel, radius), Vec2::new(galley.size().x, galley.size().y) / 2.0);
-        let offset =
-            side * ((1.5 * radius).max(MARKER_RADIUS) + 3.0) + half_size * (1.6 * side).clamp(Vec2::NEG_ONE, Vec2::ONE);
+        let ring = if scene.selection() == Some(Element::Neuron(neuron)) { 3.0 } else { 0.0 };
+        let offset = side * ((1.5 * radius).max(MARKER_RADIUS) + 3.0 + ring)
+            + half_size * (1.6 * side).clamp(Vec2::NEG_ONE, Vec2::ONE);
         let text = Rect::from_center_size(position(picture, pixel + offset), galley.size());
         if !picture.contains_rect(text) || taken.iter().any(|other| other.intersects(text)) {
             continue;

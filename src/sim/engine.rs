@@ -40,7 +40,7 @@ impl<'a, C: Charge> Engine<'a, C> {
         self.cells.reset();
         let mut queue = Queue::new(self.network.max_delay());
         let (mut log, mut due, mut fired) = (Log::default(), Vec::new(), Vec::new());
-        let mut tick = 0;
+        let (mut tick, watch) = (0, super::Watch::current());
         loop {
             let busy_lane = fast_lane.as_deref_mut().filter(|lane| lane.holds(tick));
             if busy_lane.is_none() {
@@ -48,6 +48,9 @@ impl<'a, C: Charge> Engine<'a, C> {
             }
             if tick >= end {
                 return (log, None);
+            }
+            if watch.as_ref().is_some_and(|watch| watch.stops_at(tick, end)) {
+                return (log, Some(tick));
             }
             due.clear();
             while let Some((pulse, rest)) = pulses.split_first().filter(|(pulse, _)| pulse.tick == tick) {

@@ -13,6 +13,7 @@ mod ring;
 mod run;
 mod simulator;
 mod stimulus;
+mod watch;
 
 pub use events::Event;
 pub use lanes::{Batch, Lanes};
@@ -21,3 +22,4 @@ pub use log::{Fire, Log};
 pub use run::{Ending, NoSuchTrial, Run, Trial};
 pub use simulator::{MAX_FIRES, QUIET_LIMIT, RunOptions, SimulateError, Simulator};
 pub use stimulus::{Pulse, PulseError, Sample, Stimulus, TrialStimulus};
+pub use watch::Watch;

@@ -163,22 +163,27 @@ fn a_network_with_an_examples_name_can_be_come_back_to() {
     assert_eq!(window.scene().network().neurons().len(), 2);
 }
 
-/// A named pipe with no writer is a file that takes for ever to open.
-#[cfg(unix)]
 #[test]
-fn slow_work_leaves_the_window_alive_and_can_be_cancelled() {
-    let (folder, mut window) = (Folder::with(&pair()), Window::open(converging()));
-    crate::support::expect_status(std::process::Command::new("mkfifo").arg(folder.path("slow.json")), 0);
-    window.0.state_mut().send(Command::Open(Origin::file(folder.path("slow.json"))));
+fn a_long_run_leaves_the_window_alive_and_can_be_cancelled() {
+    // One fire and ten thousand arrivals on every tick, for hours.
+    let mut synapses = vec![json!({"from": 0, "to": 1, "weight": 0}); 10_000];
+    synapses.push(json!({"from": 0, "to": 0, "weight": 1}));
+    let folder = Folder::with(&crate::support::nida(&[[0.0; 3], [1.0; 3]], json!(synapses)));
+    let endless = Origin {
+        input: Some(folder.path("in.csv")),
+        ticks: Some(2_000_000_000),
+        ..Origin::file(folder.path("net.json"))
+    };
+    let mut window = Window::open(converging());
+    window.0.state_mut().send(Command::Open(endless));
     window.0.state_mut().send(Command::Palette(PaletteName::Print));
-    while !window.shows("Opening…") {
+    while !window.shows(" s, tick ") {
+        assert!(window.0.state().is_busy());
         window.0.step();
     }
     assert_eq!(window.view().palette, PaletteName::Print);
-    window.0.get_by_label("Cancel").click();
-    window.0.run_steps(2);
-    folder.write("slow.json", pair().to_string());
-    window.settle();
+    // Settling waits for every thread, so the run has really stopped.
+    window.click("Cancel");
     assert!(window.scene().network().name() == "test" && !window.shows("Opening…"));
 }
 

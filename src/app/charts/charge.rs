@@ -60,14 +60,14 @@ impl Chart for Charge {
         let line = [pos2(area.left(), y(threshold)), pos2(area.right(), y(threshold))];
         painter.extend(Shape::dashed_line(&line, Stroke::new(1.0, ui.visuals().text_color()), 5.0, 4.0));
         let mut named = Vec::new();
-        for (value, prefix) in [(threshold, "threshold "), (0.0, ""), (high, ""), (low, "")] {
+        for value in [threshold, 0.0, high, low] {
             if named.iter().all(|&other: &f32| (other - y(value)).abs() > 12.0) {
                 paint_name(
                     ui,
                     area.left(),
                     y(value),
-                    &format!("{prefix}{}", (value * 1000.0).round() / 1000.0),
-                    !prefix.is_empty(),
+                    &((value * 1000.0).round() / 1000.0).to_string(),
+                    named.is_empty(),
                 );
                 named.push(y(value));
             }
@@ -105,8 +105,8 @@ impl Chart for Charge {
             &painter,
             area.left_top() + vec2(8.0, 3.0),
             egui::Align2::LEFT_TOP,
-            &format!("Neuron {name}"),
-            (12.0, 300.0),
+            &format!("Neuron {name}, with its threshold dashed"),
+            (12.0, 400.0),
             weak,
         );
 
