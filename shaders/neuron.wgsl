@@ -19,7 +19,9 @@ const EMPTY_SATURATION: f32 = 0.5;
 // `desaturated` in `src/figure/legend.rs` paints the same scale.
 fn with_saturation(colour: vec3f, saturation: f32) -> vec3f {
     let perceived = sqrt(colour);
-    let mixed = mix(vec3f(dot(perceived, vec3f(0.3, 0.55, 0.15))), perceived, saturation);
+    // On white, colour drains towards the paper. A grey of the same lightness would look dirty.
+    let grey = mix(dot(perceived, vec3f(0.3, 0.55, 0.15)), 1.0, 0.5 * f32(frame.light_ground));
+    let mixed = mix(vec3f(grey), perceived, saturation);
     return mixed * mixed;
 }
 

@@ -26,7 +26,7 @@ fn entries(scene: &Scene) -> Vec<(Mark, Colour, &str)> {
         (Mark::Neuron, palette.output, "output"),
         (Mark::Neuron, palette.active, "firing"),
     ];
-    if view.charge_levels {
+    if scene.shows_levels() {
         entries
             .extend([(Mark::Level, palette.hidden, "nearer threshold"), (Mark::HeldDown, palette.hidden, "held down")]);
     }
@@ -82,8 +82,9 @@ pub(super) fn paint(painter: &Painter, area: Rect, scene: &Scene, as_row: bool) 
 }
 
 /// As `with_saturation` in `shaders/neuron.wgsl`.
-fn desaturated(ink: Colour, saturation: f32) -> Color32 {
+fn desaturated(ink: Colour, saturation: f32, palette: &Palette) -> Color32 {
     let grey = 0.3 * f32::from(ink[0]) + 0.55 * f32::from(ink[1]) + 0.15 * f32::from(ink[2]);
+    let grey = if palette.is_light() { grey.midpoint(255.0) } else { grey };
     Color32::from_gray(grey as u8).lerp_to_gamma(colour(ink), saturation)
 }
 
@@ -94,11 +95,11 @@ fn paint_mark(painter: &Painter, mark: Mark, centre: Pos2, ink: Colour, palette:
             painter.circle_filled(centre, 5.5, fill);
         }
         Mark::Level => {
-            painter.circle_filled(at(-5.5, 0.0), 5.0, desaturated(ink, 0.3));
+            painter.circle_filled(at(-5.5, 0.0), 5.0, desaturated(ink, 0.3, palette));
             painter.circle_filled(at(5.5, 0.0), 5.0, fill);
         }
         Mark::HeldDown => {
-            painter.circle_filled(centre, 4.2, desaturated(ink, 0.1));
+            painter.circle_filled(centre, 4.2, desaturated(ink, 0.1, palette));
             painter.circle_stroke(centre, 5.2, Stroke::new(1.6, colour(palette.inhibitory)));
         }
         Mark::Pulse => {

@@ -153,7 +153,7 @@ impl Frame {
             start_presence: f32::from(view.visibility == Visibility::Full)
                 * (1.0 - faded * faded * (3.0 - 2.0 * faded)),
             recent_ticks: view.recent.map_or(-1.0, |ticks| ticks as f32),
-            shows_levels: view.charge_levels.into(),
+            shows_levels: scene.shows_levels().into(),
             padding: [0; 2],
         }
     }

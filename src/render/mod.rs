@@ -165,5 +165,5 @@ fn is_selective(scene: &Scene) -> bool {
         || view.slab.is_some()
         || view.recent.is_some()
         || view.rule == Rule::Fade
-        || view.charge_levels
+        || scene.shows_levels()
 }

@@ -30,7 +30,7 @@ impl Moments {
     /// `None` if the scene needs no list, or the latest one still holds.
     pub fn refreshed(&mut self, scene: &Scene, tick: Tick) -> Option<Vec<Moment>> {
         let (network, view) = (scene.network(), scene.view());
-        let wanted = (tick, view.rule == Rule::Fade || view.recent.is_some(), view.charge_levels);
+        let wanted = (tick, view.rule == Rule::Fade || view.recent.is_some(), scene.shows_levels());
         if !(wanted.1 || wanted.2) || self.listed.replace(wanted) == Some(wanted) {
             return None;
         }

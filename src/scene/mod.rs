@@ -178,6 +178,11 @@ impl Scene {
         &self.view
     }
 
+    /// A path stands alone, and the levels would show all the events that it leaves out.
+    pub fn shows_levels(&self) -> bool {
+        self.view.charge_levels && self.trace.is_none()
+    }
+
     pub fn aspect(&self) -> f32 {
         self.frame.0
     }
