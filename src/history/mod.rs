@@ -133,7 +133,7 @@ impl History {
 
     /// Adds the next generation, or says why it cannot follow these.
     pub fn push(&mut self, record: Record) -> Result<(), String> {
-        let (generation, mut born, survivors) = self.unpack(record)?;
+        let Step { generation, mut born, survivors, .. } = self.unpack(record)?;
         let (first, end) = (self.individuals(), self.individuals() + born.len() as u64);
         if self.steps.last().is_some_and(|last| last.generation >= generation) {
             return Err(format!("generation {generation} is out of order"));
@@ -166,8 +166,8 @@ impl History {
         Ok(())
     }
 
-    #[expect(clippy::type_complexity, reason = "the parts of a record")]
-    fn unpack(&self, record: Record) -> Result<(u32, Vec<Individual>, Vec<(u64, f64)>), String> {
+    /// Leaves the spread to be worked out.
+    fn unpack(&self, record: Record) -> Result<Step, String> {
         match (record, &self.subject.recipe().learner) {
             (Record::Nida(record), Learner::Nida { .. }) => {
                 let born = record.born.into_iter().map(|one| Individual {
@@ -176,7 +176,12 @@ impl History {
                     score: one.fitness,
                     genes: Genes::Nida { changes: one.changes, operators: one.operators, depth: 0, whole: None },
                 });
-                Ok((record.generation, born.collect(), record.survivors))
+                Ok(Step {
+                    generation: record.generation,
+                    born: born.collect(),
+                    survivors: record.survivors,
+                    spread: [0.0; 5],
+                })
             }
             (Record::Perceptron(record), Learner::Perceptron(training)) => {
                 let count = training.perceptron.weights();
@@ -193,7 +198,12 @@ impl History {
                     score: one.error,
                     genes: Genes::Perceptron { weights: one.weights, sources: one.sources },
                 });
-                Ok((record.generation, born.collect(), record.survivors))
+                Ok(Step {
+                    generation: record.generation,
+                    born: born.collect(),
+                    survivors: record.survivors,
+                    spread: [0.0; 5],
+                })
             }
             _ => Err("the generation is of another learner".into()),
         }

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::memo::Memo;
 use super::nida::Nida;
 use super::perceptron::Layered;
+use super::surface::Slice;
 use super::{Learner, Parameter, Plane, Recipe, Surface};
 use crate::learn::{Genome, Inputs, Samples};
 use crate::network::{Encoder, NeuronId};
@@ -39,7 +40,7 @@ pub struct Subject {
     outputs: usize,
     input_plane: OnceLock<Plane>,
     pub(super) sensitive: Memo<u64, Vec<Parameter>>,
-    pub(super) surfaces: Memo<(u64, [Parameter; 2], [[f64; 2]; 2]), Surface>,
+    pub(super) surfaces: Memo<Slice, Surface>,
 }
 
 impl Subject {
@@ -127,11 +128,11 @@ impl Subject {
         }
     }
 
-    /// All but those of inputs, which a perceptron's lack.
+    /// A perceptron's inputs have none. A NIDA network's count only if it has no synapse, so that there is a pair.
     pub fn parameters(&self, genome: &Genome) -> Vec<Parameter> {
         let is_idle =
             |parameter: &Parameter| matches!(*parameter, Parameter::Bias(unit) if self.kind(unit) == Kind::Input);
-        Parameter::all(genome).filter(|parameter| !is_idle(parameter)).collect()
+        Parameter::all(genome).filter(|parameter| genome.synapses.is_empty() || !is_idle(parameter)).collect()
     }
 
     /// The columns and rows in which the input units are laid out.

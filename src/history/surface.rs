@@ -13,6 +13,9 @@ const BUDGET: usize = 300_000_000;
 /// The cost of simulating a NIDA network, against passing a sample through a perceptron of its size.
 const NIDA_COST: usize = 8;
 
+/// An individual, two of its parameters, and their ranges.
+pub(super) type Slice = (u64, [Parameter; 2], [[f64; 2]; 2]);
+
 /// The error over a grid of two parameters' values, with all others held still.
 pub struct Surface {
     pub side: usize,

@@ -47,10 +47,10 @@ fn briefly<S: Serializer>(values: &[f64], serializer: S) -> Result<S::Ok, S::Err
 /// Evenly spread samples of each class, in their order, and few enough to keep in a history.
 fn spread(classes: &[u32], width: usize) -> Vec<usize> {
     let stride = classes.len().div_ceil((MOST_KEPT_VALUES / width).clamp(16, MOST_KEPT)).max(1);
-    let mut seen = vec![0; classes.iter().max().map_or(0, |&last| last as usize + 1)];
+    let mut seen = vec![0usize; classes.iter().max().map_or(0, |&last| last as usize + 1)];
     let is_kept = |&at: &usize| {
         seen[classes[at] as usize] += 1;
-        (seen[classes[at] as usize] - 1) % stride == 0
+        (seen[classes[at] as usize] - 1).is_multiple_of(stride)
     };
     (0..classes.len()).filter(is_kept).collect()
 }

@@ -20,6 +20,7 @@ fn every_view_draws_every_kind_of_history_even_of_one_generation() {
     let commands = [
         "evolve xor --generations 1 --out n.json",
         "evolve xor --generations 3 --population 1 --hidden 0 --out n.json",
+        "evolve xor --generations 60 --hidden 0 --synapse-cost 1 --out n.json",
         "evolve cart-pole --generations 1 --population 4 --out n.json",
         "evolve lines --networks 2 --generations 2 --population 4 --out n.json",
         "train xor --epochs 0",

@@ -2,11 +2,11 @@
 
 use egui::Ui;
 
-use super::Wish;
+use super::{Wish, Workspace};
 use crate::app::Viewer;
 use crate::app::tabs::Desk;
-use crate::history::Study;
-use crate::scene::{Ancestry, Command, CommandError, Stage};
+use crate::history::{Parameter, Study, Target};
+use crate::scene::{Ancestry, Command, CommandError, Element, Scene, Stage};
 
 pub(super) struct Growth {
     /// Holds the camera until the first network is on show, and for a new fit.
@@ -27,12 +27,15 @@ impl Growth {
     }
 
     fn apply(&mut self, command: Command) -> Result<(), CommandError> {
-        if matches!(command, Command::Frame { .. }) {
-            self.room.apply(command)?;
-            (self.stage, self.moment) = (self.room.clone(), None);
-            return Ok(());
-        }
-        self.stage.apply(command)
+        let Command::Frame { aspect, .. } = command else { return self.stage.apply(command) };
+        let refit = [
+            Command::Place(self.stage.scene().view().camera),
+            Command::Frame { aspect, for_orbit: true },
+            Command::Fit,
+        ];
+        refit.into_iter().try_for_each(|command| self.room.apply(command))?;
+        (self.stage, self.moment) = (self.room.clone(), None);
+        Ok(())
     }
 
     fn show_moment(&mut self, study: &Study, fraction: f64) -> Result<(), CommandError> {
@@ -43,6 +46,20 @@ impl Growth {
             self.stage = Ancestry::between(study, self.stage.scene(), pair, moment.1)?;
         }
         Ok(())
+    }
+}
+
+impl Workspace {
+    fn pick_selected(&mut self, scene: &Scene) {
+        let id = |neuron| scene.network().neuron(neuron).id;
+        match scene.selection() {
+            Some(Element::Neuron(neuron)) => self.pick(Target::Unit(id(neuron))),
+            Some(Element::Synapse(index)) => {
+                let synapse = scene.network().synapse(index);
+                self.pick(Target::Parameter(Parameter::Weight(id(synapse.source), id(synapse.target))));
+            }
+            _ => self.refocus(|focus| focus.unit = None),
+        }
     }
 }
 
@@ -57,11 +74,18 @@ impl Viewer {
     fn try_growth(&mut self, ui: &mut Ui, study: &Study) -> Result<(), CommandError> {
         let mut growth = self.workspace.growth.take().map_or_else(|| Growth::new(study), Ok)?;
         let (response, commands) = self.at_own_desk(&growth.stage, |viewport, desk| viewport.read_input(ui, desk));
+        let is_picking = commands.iter().any(|command| matches!(command, Command::Select(_)));
         commands
             .into_iter()
             .chain([Command::Palette(self.workspace.options.palette)])
             .try_for_each(|command| growth.apply(command))?;
+        if is_picking {
+            self.workspace.pick_selected(growth.stage.scene());
+        }
         growth.show_moment(study, self.workspace.clock.fraction())?;
+        let scene = growth.stage.scene();
+        let unit = study.focus().unit.and_then(|unit| scene.network().find(unit));
+        growth.apply(scene.select(unit.map(Element::Neuron)))?;
         self.at_own_desk(&growth.stage, |viewport, desk| viewport.paint(ui, &response, desk));
         self.workspace.growth = Some(growth);
         Ok(())

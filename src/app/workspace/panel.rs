@@ -4,7 +4,7 @@ use egui::{ComboBox, Rect, Ui, vec2};
 
 use super::panes::Pane;
 use super::{HistoryPurpose, Wish, Workspace};
-use crate::app::style::{choice, divide, facts, heading, heading_with, number, slider, switch};
+use crate::app::style::{choice, divide, heading, heading_with, number, slider, switch};
 use crate::figure::chart;
 use crate::figure::history::{Heading, View};
 use crate::history::{Study, Target};
@@ -120,7 +120,7 @@ impl Workspace {
                     matches!(pane, Pane::One(_)) || (pane == Pane::Space && purpose == HistoryPurpose::SaveVideo);
                 let button = ui
                     .add_enabled(is_possible, egui::Button::new(name))
-                    .on_disabled_hover_text("Open one flat view first");
+                    .on_disabled_hover_text("Open a single view first");
                 self.wishes.extend(button.clicked().then_some(Wish::ChooseFile(purpose)));
             }
         });
@@ -164,11 +164,10 @@ impl Workspace {
             self.study.as_ref().map(|study| study.subject().samples()).filter(|samples| samples.total > samples.len())
         {
             let counts = [samples.len(), samples.total].map(|count| grouped(count as u64));
-            facts(
-                ui,
-                "samples",
-                &[("Samples", format!("{} of {} are kept, for the views and for Reseed", counts[0], counts[1]))],
-            );
+            ui.weak(format!(
+                "The views and Reseed use the {} of {} samples that the history keeps.",
+                counts[0], counts[1]
+            ));
         }
         ui.horizontal(|ui| {
             self.wishes

@@ -102,7 +102,7 @@ impl Workspace {
             } else if !self.runs.is_empty() {
                 ui.label("Waiting for the first generation…");
             } else {
-                ui.label("Start a training on the right, or open a history from `train` or `evolve`.");
+                ui.label("Start a training on the right, or open the history of an earlier one.");
                 self.wishes
                     .extend(ui.button("Open a history…").clicked().then_some(Wish::ChooseFile(HistoryPurpose::Open)));
             }

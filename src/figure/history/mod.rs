@@ -224,7 +224,7 @@ impl Sheet<'_> {
 
     /// The colour of whatever is picked.
     fn accent(&self) -> Ink {
-        if self.palette.is_light() { [214, 30, 110] } else { [255, 110, 170] }.into()
+        if self.palette.is_light() { [214, 30, 110] } else { [255, 76, 154] }.into()
     }
 
     fn write(&mut self, at: Pos2, anchor: Align2, text: &str, size: f32, strength: f32) {
