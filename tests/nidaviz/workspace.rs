@@ -2,12 +2,14 @@
 
 use egui::Key;
 use nidaviz::figure::history::View;
+use nidaviz::figure::{position, projection};
 use nidaviz::history::{Focus, Parameter, Study, Target};
 use nidaviz::network::NeuronId;
-use nidaviz::scene::Scene;
+use nidaviz::scene::{Element, Scene};
 
 use crate::harness::Window;
 use crate::history::{LINES, with_history};
+use crate::scene::pixel_of;
 use crate::support::{Folder, pair, simulate};
 
 fn window() -> Window {
@@ -52,6 +54,10 @@ impl Window {
 
     fn pick(&mut self, view: View, target: Target) {
         let place = self.0.state().workspace().plate(view).unwrap().place_of(target).unwrap().center();
+        self.click_on(place);
+    }
+
+    fn click_on(&mut self, place: egui::Pos2) {
         // Two clicks in quick succession would be a double-click.
         self.0.run_steps(12);
         self.0.hover_at(place);
@@ -105,6 +111,11 @@ fn an_individual_opens_in_3d_and_its_ancestry_plays() {
     window.settle();
     assert_eq!(window.focus().step, 6);
     assert_eq!(window.0.state().workspace().stage().unwrap().scene().network().synapses().len(), synapses);
+
+    let (scene, picture) = (window.0.state().workspace().stage().unwrap().scene(), window.rect("3D view"));
+    let input = Element::Neuron(scene.network().inputs()[0]);
+    window.click_on(position(picture, pixel_of(scene, &projection(scene, picture), input)));
+    assert_eq!(window.focus().unit, Some(NeuronId(0)));
 
     window.set("Sample", 5.0);
     window.click("Open in 3D");

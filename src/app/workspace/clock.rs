@@ -6,6 +6,7 @@ use crate::history::Study;
 
 /// Unless a speed is chosen, a whole history plays in this time.
 const USUAL_SECONDS: f64 = 15.0;
+const SPEED_SLIDER_ROOM: f32 = 230.0;
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.5..=5000.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -130,13 +131,15 @@ impl Clock {
                 self.stop_at(history.step_at(generation.into()));
             }
             ui.add_space(8.0);
-            let (name, mut speed) = (ui.weak("Speed"), self.speed(last));
-            ui.spacing_mut().slider_width = (ui.available_width() - 80.0).clamp(20.0, 130.0);
-            if ui
-                .add(Slider::new(&mut speed, SPEEDS).logarithmic(true).max_decimals(1).suffix("/s"))
-                .labelled_by(name.id)
-                .changed()
-            {
+            let mut speed = self.speed(last);
+            let field = if ui.available_width() > SPEED_SLIDER_ROOM {
+                let name = ui.weak("Speed");
+                ui.add(Slider::new(&mut speed, SPEEDS).logarithmic(true).max_decimals(1).suffix("/s"))
+                    .labelled_by(name.id)
+            } else {
+                ui.add(DragValue::new(&mut speed).range(SPEEDS).max_decimals(1).suffix("/s")).on_hover_text("Speed")
+            };
+            if field.changed() {
                 self.speed = Some(speed);
             }
         });
