@@ -100,7 +100,7 @@ impl Part {
     pub fn extract_from(&self, network: &Network) -> Draft {
         let mut draft = network.draft_with(|synapse| self.synapses[synapse]);
         let has_task = network.protocol().is_some();
-        let goes = |neuron: NeuronIndex| !self.neurons[neuron.get()] && !(has_task && is_terminal(network, neuron));
+        let goes = |neuron: NeuronIndex| !(self.neurons[neuron.get()] || has_task && is_terminal(network, neuron));
         remove_neurons(&mut draft, network, goes);
         for (is_input, terminals) in
             [(true, &mut draft.inputs), (false, &mut draft.outputs)].into_iter().filter(|_| !has_task)

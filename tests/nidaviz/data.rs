@@ -64,13 +64,18 @@ fn batches_answer_as_single_runs_do_under_every_encoder() {
     ] {
         let Preset { protocol, settings } = Preset::for_data(name, data, &choices).unwrap();
         let task = Classification::new(&protocol, data, 1000).unwrap();
-        let network = Arc::new(evolve(&task, &Settings { generations: 200, ..settings }).unwrap());
-        let (encoded, simulator) = (Encoded::new(&protocol, data).unwrap(), Simulator::new(network.clone()).unwrap());
-        let trials = (0..data.len()).map(|at| stimulus(&network, encoded.sample(at).unwrap()).unwrap());
-        let run = simulator.run(Stimulus::new(trials.collect()), &RunOptions::default()).unwrap();
-        let expected: Vec<_> = run.trials.iter().map(|trial| answer_of(&network, trial)).collect();
-        assert_eq!(answers(&network, data).unwrap(), expected);
-        assert!(expected.iter().any(|answer| *answer != expected[0]), "{choices:?}");
+        let encoded = Encoded::new(&protocol, data).unwrap();
+        // A short search may end with a network that answers every sample alike, which would prove little.
+        let tells_samples_apart = |seed| {
+            let network = Arc::new(evolve(&task, &Settings { seed, generations: 200, ..settings.clone() }).unwrap());
+            let trials = (0..data.len()).map(|at| stimulus(&network, encoded.sample(at).unwrap()).unwrap());
+            let simulator = Simulator::new(network.clone()).unwrap();
+            let run = simulator.run(Stimulus::new(trials.collect()), &RunOptions::default()).unwrap();
+            let expected: Vec<_> = run.trials.iter().map(|trial| answer_of(&network, trial)).collect();
+            assert_eq!(answers(&network, data).unwrap(), expected);
+            expected.iter().any(|answer| *answer != expected[0])
+        };
+        assert!((0..5).any(tells_samples_apart), "{choices:?}");
     }
 }
 

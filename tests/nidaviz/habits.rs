@@ -223,6 +223,42 @@ fn the_export_dialog_writes_a_transparent_still() {
 }
 
 #[test]
+fn each_preset_of_the_export_dialog_takes_effect() {
+    let (folder, mut window) = (Folder::with(&pair()), Window::open(converging()));
+    window.click_all(&["Export…", "GIF", "MP4"]);
+    for (label, value) in [("From tick", 0.0), ("To tick", 10.0), ("Ticks per second", 10.0)] {
+        window.set(label, value);
+    }
+    for fps in [25, 30, 60, 120, 240] {
+        window.click(&format!("{fps} fps"));
+        assert!(window.shows(&format!("{fps} frames, 1.0 seconds")), "{fps}");
+    }
+    window.click("Cancel");
+    for (label, width) in [("720p", 1280), ("1080p", 1920), ("4K", 3840), ("8K", 7680)] {
+        let path = folder.path(&format!("{label}.png"));
+        window.click("Export…");
+        window.write(Role::TextInput, "Save as", &path.to_string_lossy());
+        window.click_all(&[label, "Export"]);
+        let reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).read_info().unwrap();
+        assert_eq!(reader.info().size(), (width, width * 9 / 16));
+    }
+}
+
+#[test]
+fn a_preview_rolls_and_holds() {
+    let mut window = Window::open(converging());
+    window.send("speed 1");
+    window.click_all(&["Script", "Add keyframe", "Preview"]);
+    let time = |window: &Window| window.0.state().preview().unwrap().scene().playback().time();
+    window.click("Hold");
+    let held = time(&window);
+    window.0.run_steps(5);
+    assert_eq!(time(&window), held);
+    window.click("Roll");
+    assert!(time(&window) > held);
+}
+
+#[test]
 fn each_entry_of_the_file_menu_opens_its_dialog() {
     let folder = Folder::with(&pair());
     std::fs::create_dir(folder.path("deeper")).unwrap();

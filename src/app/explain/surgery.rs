@@ -9,6 +9,8 @@ use crate::network::surgery::{Part, Site, implant};
 use crate::network::{Draft, Element, Network, Rules};
 use crate::scene::{Scene, Showing};
 
+type Operation = Box<dyn FnOnce(&Part, &Network) -> anyhow::Result<Draft> + Send>;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Subject {
     #[default]
@@ -38,15 +40,14 @@ impl Section {
             _ => {}
         }
         ui.horizontal_wrapped(|ui| {
-            let mut offer =
-                |label: &str, extension, operate: Box<dyn FnOnce(&Part, &Network) -> anyhow::Result<Draft> + Send>| {
-                    let scene = scene.clone();
-                    save_button(ui, desk, label, || {
-                        Errand::new("Save the new network", extension, move |file| {
-                            Ok(nida::save(file, operate(&subject.part(&scene), scene.network())?)?)
-                        })
-                    });
-                };
+            let mut offer = |label: &str, extension, operate: Operation| {
+                let scene = scene.clone();
+                save_button(ui, desk, label, || {
+                    Errand::new("Save the new network", extension, move |file| {
+                        Ok(nida::save(file, operate(&subject.part(&scene), scene.network())?)?)
+                    })
+                });
+            };
             offer("Save as a network…", "part.json", Box::new(|part, network| Ok(part.extract_from(network))));
             offer("Cut it out…", "cut.json", Box::new(|part, network| Ok(part.cut_from(network))));
             for (run, host) in stage.scenes().iter().enumerate().filter(|&(run, _)| run != stage.current()) {
