@@ -79,7 +79,7 @@ impl Importance {
 }
 
 /// Lanes know nothing of silencing, so a silenced neuron becomes one that cannot fire.
-fn without(network: &Network, silenced: &[NeuronId], element: Option<Element>) -> Result<Network, Refusal> {
+pub(crate) fn without(network: &Network, silenced: &[NeuronId], element: Option<Element>) -> Result<Network, Refusal> {
     let (mut cut, mut silenced) = (Part::empty(network), silenced.to_vec());
     match element {
         Some(Element::Synapse(synapse)) => cut.synapses[synapse.get()] = true,

@@ -18,6 +18,7 @@ pub use event::{Arrival, Event};
 pub use event_graph::{Causes, EventGraph};
 pub use event_name::{EventName, EventNames, Which};
 pub use fire_name::{FireName, TraceError};
+pub(crate) use importance::without;
 pub use importance::{Importance, Loss};
 pub use participation::{Participation, values_of};
 pub use path::{Direction, Link, Path, Scope};

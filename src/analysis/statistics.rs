@@ -6,6 +6,7 @@ use super::{Group, Refusal, Survey};
 use crate::network::surgery::Part;
 use crate::network::{Element, Network, SynapseIndex, Tick};
 use crate::sim::Trial;
+use crate::task::class_name;
 
 const MAX_COUNTS: usize = 50_000_000;
 /// A substructure must be this many times as active for a class as for the others to say anything about it.
@@ -93,7 +94,7 @@ impl Statistics {
         let unknown =
             |name| Refusal(format!("no sample has the label {name:?}; the labels are {}", self.classes.join(", ")));
         let own = class
-            .map(|name| self.classes.iter().position(|other| other == name).ok_or_else(|| unknown(name)))
+            .map(|name| self.classes.iter().position(|other| *other == class_name(name)).ok_or_else(|| unknown(name)))
             .transpose()?;
         let activity = |inside: bool, synapse| {
             self.mean(Element::Synapse(synapse), |at| own.is_none_or(|own| (at == own) == inside), None)

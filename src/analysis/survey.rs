@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::Refusal;
 use crate::network::{Network, NeuronId, Tick};
 use crate::sim::{Run, RunOptions, Simulator, Stimulus, Trial};
-use crate::task::{DataSet, Encoded, answer_of, stimulus};
+use crate::task::{DataSet, Encoded, answer_of, class_name, stimulus};
 
 /// The samples of a data set put to a network, or the trials of a run.
 pub struct Survey<'a> {
@@ -120,7 +120,7 @@ impl<'a> Survey<'a> {
     }
 
     pub(super) fn find_class(&self, name: &str) -> Result<usize, Refusal> {
-        self.classes().iter().position(|class| class == name).ok_or_else(|| match self.classes() {
+        self.classes().iter().position(|class| *class == class_name(name)).ok_or_else(|| match self.classes() {
             [] => Refusal::new("these runs have no labels"),
             all => Refusal(format!("no sample has the label {name:?}; the labels are {}", all.join(", "))),
         })

@@ -33,7 +33,8 @@ pub struct WhyNot {
     pub closest: Option<(ChargeStep, bool)>,
     /// Its last fire before them, which emptied it.
     pub last_fire: Option<Fire>,
-    /// The inhibitory arrivals since then, up to the closest approach, latest first.
+    /// The inhibitory arrivals since then, latest first: up to the closest approach if those decide it, and
+    /// otherwise up to the last of the ticks.
     pub inhibitors: Vec<Arrival>,
     /// Every change to its charge in the run.
     pub history: Vec<ChargeStep>,
@@ -73,17 +74,25 @@ impl WhyNot {
         let closest =
             tests.rev().max_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal)).copied();
 
-        let gathered_from = |step: ChargeStep| {
-            if network.neuron(neuron).leaky { step.tick } else { last_fire.map_or(0, |fire| fire.tick + 1) }
+        let inhibitors_in = |ticks: RangeInclusive<Tick>| -> Vec<Arrival> {
+            let from =
+                if network.neuron(neuron).leaky { *ticks.start() } else { last_fire.map_or(0, |fire| fire.tick + 1) };
+            let gathered = graph.arrivals(neuron, from..=*ticks.end());
+            gathered.into_iter().rev().filter(|arrival| arrival.value(network) < 0.0).collect()
         };
-        let gathered = closest.map(|step| graph.arrivals(neuron, gathered_from(step)..=step.tick)).unwrap_or_default();
-        let inhibitors: Vec<_> = gathered.into_iter().rev().filter(|arrival| arrival.value(network) < 0.0).collect();
+        let mut inhibitors = closest.map(|step| inhibitors_in(step.tick..=step.tick)).unwrap_or_default();
         let reason = match (closest, last_fire) {
             _ if run.silenced.contains(&neuron) => Reason::Silenced,
             (None, _) => Reason::NothingArrived,
             (Some(step), Some(fire)) if is_refractory(step.tick) => Reason::Refractory(fire),
-            _ => least_decisive(&graph, neuron, &deciding, &inhibitors)?
-                .map_or(Reason::TooLittleExcitation, Reason::Inhibited),
+            _ => {
+                let mut decisive = least_decisive(&graph, neuron, &deciding, &inhibitors)?;
+                if decisive.is_none() {
+                    inhibitors = inhibitors_in(deciding.start..=deciding.end - 1);
+                    decisive = least_decisive(&graph, neuron, &deciding, &inhibitors)?;
+                }
+                decisive.map_or(Reason::TooLittleExcitation, Reason::Inhibited)
+            }
         };
         let closest = closest.map(|step| (step, is_refractory(step.tick)));
         Ok(Self { neuron, ticks, reason, closest, last_fire, inhibitors, history })
@@ -113,12 +122,9 @@ impl WhyNot {
         });
         let sum = |arrivals: &[Arrival]| tidy(arrivals.iter().map(|arrival| arrival.value(network)).sum());
         let since = self.last_fire.map_or("the start".into(), |fire| format!("its fire at tick {}", shown(fire)));
-        let inhibition = (!self.inhibitors.is_empty()).then(|| {
-            format!(
-                "Since {since}, {} had brought {}.",
-                counted(self.inhibitors.len() as u64, "inhibitory arrival"),
-                sum(&self.inhibitors)
-            )
+        let inhibition = self.inhibitors.first().map(|latest| {
+            let (arrivals, by) = (counted(self.inhibitors.len() as u64, "inhibitory arrival"), latest.tick(network));
+            format!("From {since} to tick {by}, {arrivals} brought {}.", sum(&self.inhibitors))
         });
         let verdict = match self.reason {
             Reason::Silenced => "It is silenced.".into(),
@@ -140,7 +146,7 @@ impl WhyNot {
                 "It had too little excitation, and no inhibition.".into()
             }
             Reason::TooLittleExcitation => {
-                "It had too little excitation then: taking that inhibition away gives no fire in those ticks.".into()
+                "It had too little excitation: taking that inhibition away gives no fire in those ticks.".into()
             }
         };
         approach.into_iter().chain(inhibition).chain([verdict]).collect()

@@ -6,7 +6,8 @@ use anyhow::Context;
 use serde_json::{Value, json};
 
 use super::data::{DataArgs, ThreadArgs};
-use super::write_report;
+use super::{tell, write_report};
+use crate::analysis::without;
 use crate::formats::Source;
 use crate::formats::findings::Findings;
 use crate::formats::output::{STANDARD_OUTPUT, check_outputs, write_whole};
@@ -30,7 +31,10 @@ pub struct Args {
 pub fn execute(args: &Args) -> anyhow::Result<()> {
     check_outputs(&[&[args.source.as_path()], &*args.data.files()].concat(), args.report.as_deref().as_slice())?;
     args.threads.apply()?;
-    let source = Source::read(&args.source)?;
+    let source = match Source::read(&args.source)? {
+        Source::Recording(run) => Source::Network(without(&run.network, &run.silenced_ids(), None)?.into()),
+        other => other,
+    };
     let named = || args.source.display().to_string();
     let protocol = source.network().protocol().ok_or_else(Misfit::no_task).with_context(named)?;
     let mut text = Vec::new();
@@ -67,6 +71,9 @@ fn classify(out: &mut dyn Write, source: &Source, data: &DataSet) -> anyhow::Res
         }
     };
     let seconds = began.elapsed().as_secs_f64();
+    for class in score.answers.iter().filter(|class| data.find_class(class).is_none()) {
+        tell(format_args!("No sample has the label {class:?}, so that answer is never right."));
+    }
     let (samples, size) = (counted(data.len() as u64, "sample"), counted(networks as u64, "network"));
     writeln!(out, "accuracy {:.2}% on {samples}, with {size}", 100.0 * score.accuracy())?;
     plain.iter().try_for_each(|plain| writeln!(out, "accuracy {:.2}% by plain votes", 100.0 * plain.accuracy()))?;

@@ -51,6 +51,9 @@ pub struct Implant {
 struct Files {
     /// A NIDA network
     source: PathBuf,
+    /// The network of an ensemble
+    #[arg(long, value_name = "N")]
+    member: Option<usize>,
     #[arg(long, value_name = "OUT.json")]
     out: PathBuf,
     /// Write the new network's size as JSON
@@ -65,7 +68,7 @@ pub fn execute(operation: &Operation) -> anyhow::Result<()> {
         Operation::Implant(Implant { files, graft, join, offset }) => {
             let (host, site) =
                 (files.open(Some(graft))?, Site { joins: join.clone(), offset: offset.unwrap_or_default() });
-            files.save(implant(&host, Source::read(graft)?.network(), &site)?)
+            files.save(implant(&host, &*one_network(graft, None)?, &site)?)
         }
     }
 }
@@ -77,7 +80,7 @@ impl Selection {
             name.find(&network).ok_or_else(|| anyhow::anyhow!("the network has no element {name}"))
         };
         let part = match &self.part {
-            Some(file) => Part::matching(&network, Source::read(file)?.network())?,
+            Some(file) => Part::matching(&network, &*one_network(file, None)?)?,
             None => Part::of(&network, &self.elements.iter().map(find).collect::<Result<Vec<_>, _>>()?),
         };
         self.files.save(operation(&part, &network))
@@ -90,7 +93,7 @@ impl Files {
             &[&[self.source.as_path()], other.as_slice()].concat(),
             &[&[self.out.as_path()], self.report.as_deref().as_slice()].concat(),
         )?;
-        Ok(Source::read(&self.source)?.network().clone())
+        one_network(&self.source, self.member)
     }
 
     fn save(&self, draft: Draft) -> anyhow::Result<()> {
@@ -99,6 +102,16 @@ impl Files {
         tell(format_args!("Wrote {} and {}", counted(neurons as u64, "neuron"), counted(synapses as u64, "synapse")));
         write_report(self.report.as_deref(), &json!({ "neurons": neurons, "synapses": synapses }))
     }
+}
+
+fn one_network(file: &Path, member: Option<usize>) -> anyhow::Result<Arc<Network>> {
+    let source = Source::read(file)?;
+    anyhow::ensure!(
+        member.is_some() || !matches!(source, Source::Ensemble(_)),
+        "{}: it is an ensemble, and surgery takes one network; --member picks one of SOURCE",
+        file.display()
+    );
+    Ok(source.member(member).map_err(|problem| problem.in_file(file))?)
 }
 
 fn join(text: &str) -> Result<(NeuronId, NeuronId), &'static str> {

@@ -95,6 +95,7 @@ pub fn execute(args: &Args) -> anyhow::Result<()> {
         error = epoch.survivors[0].1;
     }
     drop(bar);
+    history.finish()?;
     let accuracy = training.accuracy(trainer.best().unwrap_or_default(), &samples);
     let (share, all) = (100.0 * accuracy, counted(samples.len() as u64, "sample"));
     let result = match samples.classes().len() {

@@ -1,12 +1,14 @@
 //! Samples as a table: a column for each feature, and one for the class.
 
+use std::collections::HashMap;
+
 use super::Problem;
 use super::data::Labels;
 use super::error::quoted;
 use super::source::decode;
 use super::table::Table;
 use crate::network::Protocol;
-use crate::task::{DataSet, Values};
+use crate::task::{DataSet, Values, class_name};
 
 /// Row numbers and ids, which say nothing about a sample.
 const NOT_FEATURES: [&str; 4] = ["", "index", "unnamed: 0", "id"];
@@ -56,18 +58,24 @@ pub(super) fn parse(text: &str, labels: &Labels) -> Result<DataSet, Problem> {
         return Err(table.header_problem("there is no column of values beside the class"));
     }
     let label_column = label.map(|at| table.header()[at].clone());
-    let (mut cells, mut classes) = (Vec::new(), Vec::new());
+    let (mut cells, mut classes, mut spellings) = (Vec::new(), Vec::new(), HashMap::new());
     while let Some(row) = table.next_row()? {
         for (&place, name) in places.iter().zip(&columns) {
             let value = Some(row.number(place)?).filter(|value| value.is_finite());
             cells.push(value.ok_or_else(|| row.problem(format_args!("the value of {} is not finite", quoted(name))))?);
         }
         if let Some(column) = label {
-            // A class is the same whether it was saved as 1, 1.0 or 1.000e+00.
-            let number = row.number(column).ok().filter(|number| number.is_finite());
-            classes.push(
-                number.map_or_else(|| row.cell(column).map(str::to_owned), |number| Ok((number + 0.0).to_string()))?,
-            );
+            let (written, number) = (row.cell(column)?, row.number(column).ok().filter(|number| number.is_finite()));
+            let class = number.map_or_else(|| written.to_owned(), |number| class_name(&number.to_string()));
+            if number.is_some_and(|number| number.fract() != 0.0) {
+                let first = spellings.entry(class.clone()).or_insert_with(|| written.to_owned());
+                if first != written {
+                    return Err(row.problem(format_args!(
+                        "the classes {first} and {written} are the same number; write them alike, or add a letter"
+                    )));
+                }
+            }
+            classes.push(class);
         }
     }
     let values = Values::Table { columns, cells, label_column };

@@ -146,21 +146,38 @@ fn parse_line<'a, T: Deserialize<'a>>(line: &'a str) -> Result<T, Problem> {
     serde_json::from_str(line).or_else(|_| parse_with_place(line))
 }
 
+impl From<Recipe> for Header {
+    fn from(Recipe { name, learner, samples }: Recipe) -> Self {
+        Self { format: FORMAT.name.into(), version: FORMAT.version, name, learner, samples }
+    }
+}
+
+/// Where the file that a history replaces waits until the training is over.
+fn earlier(path: &Path) -> PathBuf {
+    path.with_added_extension("earlier")
+}
+
 impl Writer {
-    pub fn create(path: &Path, Recipe { name, learner, samples }: Recipe) -> Result<Self, FileError> {
-        let file = File::create(path).map_err(|error| cannot_write(path, &error))?;
-        let mut writer = Self { file, path: path.to_owned() };
-        writer.append(&[Header { format: FORMAT.name.into(), version: FORMAT.version, name, learner, samples }])?;
+    pub fn create(path: &Path, recipe: Recipe) -> Result<Self, FileError> {
+        let create = || {
+            // If one is waiting already, what has the name now is only an unfinished attempt.
+            if path.symlink_metadata().is_ok_and(|old| old.is_file() && old.len() > 0) && !earlier(path).exists() {
+                std::fs::rename(path, earlier(path))?;
+            }
+            File::create(path)
+        };
+        let mut writer = Self { file: create().map_err(|error| cannot_write(path, &error))?, path: path.to_owned() };
+        writer.append(&[Header::from(recipe)])?;
         Ok(writer)
     }
 
     /// Goes on from the first `bytes` of a history. The rest is what a resumed search will write again.
-    pub fn resume(path: &Path, bytes: u64) -> Result<Self, FileError> {
+    pub fn resume(path: &Path, recipe: Recipe, bytes: u64) -> Result<Self, FileError> {
         let reopen = || {
             let mut file = File::options().read(true).write(true).open(path)?;
-            let mut first = String::new();
-            io::BufRead::read_line(&mut io::BufReader::new(&file), &mut first)?;
-            if file.metadata()?.len() < bytes || FORMAT.parse::<Header>(&first).is_err() {
+            let mut first = Vec::new();
+            io::BufRead::read_until(&mut io::BufReader::new(&file), b'\n', &mut first)?;
+            if file.metadata()?.len() < bytes || first.trim_ascii_end() != serde_json::to_vec(&Header::from(recipe))? {
                 return Err(io::Error::other("it is not the history that the checkpoint was written with"));
             }
             file.set_len(bytes)?;
@@ -177,6 +194,16 @@ impl Writer {
             .map_err(io::Error::from)
             .and_then(|()| self.file.write_all(&text))
             .map_err(|error| cannot_write(&self.path, &error))
+    }
+
+    /// The training is over, so the file that this one replaced can go.
+    pub fn finish(self) -> Result<(), FileError> {
+        let earlier = earlier(&self.path);
+        if !earlier.exists() {
+            return Ok(());
+        }
+        let removed = self.file.sync_data().and_then(|()| std::fs::remove_file(&earlier));
+        removed.map_err(|error| cannot_write(&self.path, &error))
     }
 
     /// Makes sure that what is written is on the disk, and gives its length.

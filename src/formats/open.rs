@@ -64,7 +64,7 @@ impl OpenRequest {
         let began = Instant::now();
         let unsimulated = |run| Ok(Opened::unsimulated(run, began));
         let source = self.read_source()?;
-        let network = self.network_of(&source)?;
+        let network = source.member(self.member).map_err(|problem| problem.in_file(&self.source))?;
         self.check_array(&network)?;
         let mut options = self.options.clone();
         let has_input = self.input.is_some() || self.sample.is_some() || self.labels.is_some();
@@ -116,19 +116,6 @@ impl OpenRequest {
             load_time,
             simulate_time: began.elapsed() - load_time,
         })
-    }
-
-    fn network_of(&self, source: &Source) -> Result<Arc<Network>, FileError> {
-        let refused = |cause: String| FileError::new(&self.source, cause);
-        match (source, self.member) {
-            (Source::Ensemble(ensemble), Some(number)) => {
-                let last = ensemble.members().len() - 1;
-                let member = ensemble.members().get(number).map(|member| member.network.clone());
-                member.ok_or_else(|| refused(format!("there is no member {number}; they run from 0 to {last}")))
-            }
-            (_, Some(_)) => Err(refused("it is not an ensemble, so it has no members".into())),
-            (_, None) => Ok(source.network().clone()),
-        }
     }
 }
 

@@ -55,6 +55,20 @@ impl Source {
         Ok(Self::Network(Arc::new(draft.build()?)))
     }
 
+    /// The network of that number in an ensemble. With no number, it is [`Self::network`].
+    pub fn member(&self, number: Option<usize>) -> Result<Arc<Network>, Problem> {
+        match (self, number) {
+            (Self::Ensemble(ensemble), Some(number)) => {
+                let last = ensemble.members().len() - 1;
+                let member = ensemble.members().get(number).map(|member| member.network.clone());
+                member
+                    .ok_or_else(|| Problem::new(format_args!("there is no member {number}; they run from 0 to {last}")))
+            }
+            (_, Some(_)) => Err(Problem::new("it is not an ensemble, so it has no members")),
+            (_, None) => Ok(self.network().clone()),
+        }
+    }
+
     /// Of an ensemble, the first member.
     pub fn network(&self) -> &Arc<Network> {
         match self {

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::{LearnError, Settings, Space};
 use crate::network::{Axis, Encoder, Feature, Protocol, Tick};
 use crate::task::puzzles::{LINES, SYMMETRY, XOR};
-use crate::task::{DIGITS, DataSet, Misfit, Values, cart_pole};
+use crate::task::{DIGITS, DataSet, Misfit, Values, cart_pole, class_name};
 
 /// A table with more classes than this is most likely labelled by the wrong column.
 const MAX_CLASSES: usize = 1000;
@@ -52,7 +52,7 @@ impl Preset {
             (_, all) if all.len() > MAX_CLASSES => {
                 return Err(Misfit(format!("{} classes are beyond the limit of {MAX_CLASSES}", all.len())).into());
             }
-            (Some(class), _) => vec![class.clone()],
+            (Some(class), _) => vec![class_name(class)],
             (None, all) if choices.every_class || name == Some(LINES) => all.to_vec(),
             // With no pulse nothing can fire, and the pattern of all zeros is symmetric.
             (None, [first, _]) if name == Some(SYMMETRY) => vec![first.clone()],

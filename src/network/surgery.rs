@@ -20,8 +20,8 @@ pub struct Part {
 /// Where a graft goes in its host.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Site {
-    /// Neurons of the graft, each with the host's neuron that takes its place. With none, inputs and outputs
-    /// are joined in order if both networks have as many; otherwise they are added to the host's.
+    /// Neurons of the graft, each with the host's neuron that takes its place. With none, or if the host has a
+    /// task, the other inputs and outputs are joined in order if both networks have as many.
     pub joins: Vec<(NeuronId, NeuronId)>,
     pub offset: DVec3,
 }
@@ -31,7 +31,7 @@ impl Part {
         Self { neurons: vec![false; network.neurons().len()], synapses: vec![false; network.synapses().len()] }
     }
 
-    /// The synapses with their ends, and the neurons with the synapses between them.
+    /// The synapses alone, and the neurons with the synapses between them.
     pub fn of(network: &Network, elements: &[Element]) -> Self {
         let mut part = Self::empty(network);
         for element in elements {
@@ -47,7 +47,7 @@ impl Part {
             network.synapses().iter().map(|s| part.neurons[s.source.get()] && part.neurons[s.target.get()]).collect();
         for element in elements {
             if let Element::Synapse(synapse) = *element {
-                part.add_synapse(network, synapse);
+                part.synapses[synapse.get()] = true;
             }
         }
         part
@@ -100,7 +100,9 @@ impl Part {
     pub fn extract_from(&self, network: &Network) -> Draft {
         let mut draft = network.draft_with(|synapse| self.synapses[synapse]);
         let has_task = network.protocol().is_some();
-        let goes = |neuron: NeuronIndex| !(self.neurons[neuron.get()] || has_task && is_terminal(network, neuron));
+        let mut with_ends = self.clone();
+        self.synapse_list().for_each(|synapse| with_ends.add_synapse(network, synapse));
+        let goes = |neuron: NeuronIndex| !(with_ends.neurons[neuron.get()] || has_task && is_terminal(network, neuron));
         remove_neurons(&mut draft, network, goes);
         for (is_input, terminals) in
             [(true, &mut draft.inputs), (false, &mut draft.outputs)].into_iter().filter(|_| !has_task)
@@ -191,11 +193,10 @@ pub fn implant(host: &Network, graft: &Network, site: &Site) -> Result<Draft, Ne
 
 fn joins(host: &Network, graft: &Network, site: &Site) -> Result<HashMap<NeuronId, NeuronIndex>, NetworkError> {
     let ends = [(graft.inputs(), host.inputs()), (graft.outputs(), host.outputs())];
-    if site.joins.is_empty() && ends.iter().all(|(own, theirs)| own.len() == theirs.len()) {
-        let pairs = ends.into_iter().flat_map(|(own, theirs)| own.iter().zip(theirs));
-        return Ok(pairs.map(|(&own, &theirs)| (graft.neuron(own).id, theirs)).collect());
-    }
-    if site.joins.is_empty() && host.protocol().is_some() {
+    let is_alike = ends.iter().all(|(own, theirs)| own.len() == theirs.len());
+    let joins_in_order = is_alike && (site.joins.is_empty() || host.protocol().is_some());
+    let in_order = ends.into_iter().filter(|_| joins_in_order).flat_map(|(own, theirs)| own.iter().zip(theirs));
+    if site.joins.is_empty() && !is_alike && host.protocol().is_some() {
         return Err(NetworkError::new(
             "implant",
             "the graft's inputs and outputs do not match the host's task; say which neurons to join",
@@ -204,8 +205,9 @@ fn joins(host: &Network, graft: &Network, site: &Site) -> Result<HashMap<NeuronI
     let find = |network: &Network, whose: &str, id| {
         network.find(id).ok_or_else(|| NetworkError::new("join", format!("the {whose} has no neuron {id}")))
     };
-    site.joins
+    let named = site
+        .joins
         .iter()
-        .map(|&(own, theirs)| find(graft, "graft", own).and(find(host, "host", theirs)).map(|at| (own, at)))
-        .collect()
+        .map(|&(own, theirs)| find(graft, "graft", own).and(find(host, "host", theirs)).map(|at| (own, at)));
+    in_order.map(|(&own, &theirs)| Ok((graft.neuron(own).id, theirs))).chain(named).collect()
 }

@@ -147,3 +147,9 @@ fn numbers_first(a: &str, b: &str) -> Ordering {
     let number = |text: &str| text.parse().unwrap_or(f64::INFINITY);
     number(a).total_cmp(&number(b))
 }
+
+/// A class is the same whether it is written as 1, 1.0 or 1.000e+00.
+pub fn class_name(written: &str) -> String {
+    let number = written.parse().ok().filter(|number: &f64| number.is_finite());
+    number.map_or_else(|| written.to_owned(), |number| (number + 0.0).to_string())
+}

@@ -14,7 +14,7 @@ mod score;
 pub use answer::{Answers, answer, answer_of, answers};
 pub use cart_pole::CartPole;
 pub use classification::Classification;
-pub use data::{DataSet, Values};
+pub use data::{DataSet, Values, class_name};
 pub use encode::{Encoded, Misfit, stimulus};
 pub use ensemble::{Ballots, Ensemble, Member};
 pub use score::Score;

@@ -21,6 +21,11 @@ impl Score {
             let (label, class) = (&data.classes()[0], &answers[0]);
             return Err(Misfit(format!("no label, such as {label:?}, is one of the classes, such as {class:?}")));
         }
+        for class in answers.iter().filter(|class| data.find_class(class).is_none()) {
+            if let Some(label) = data.classes().iter().find(|label| label.to_lowercase() == class.to_lowercase()) {
+                return Err(Misfit(format!("the label {label:?} and the class {class:?} differ in case")));
+            }
+        }
         let mut confusion = vec![vec![0; answers.len() + 1]; data.classes().len()];
         for (&label, answer) in data.labels().iter().zip(given) {
             confusion[label as usize][answer.map_or(answers.len(), |place| place as usize)] += 1;

@@ -240,3 +240,18 @@ fn shifted_copies_move_one_pixel_each_way() {
     let expected = [[1, 2, 3, 4, 5, 6], [0, 1, 2, 0, 4, 5], [2, 3, 0, 5, 6, 0], [0, 0, 0, 1, 2, 3], [4, 5, 6, 0, 0, 0]];
     assert_eq!(shifted, DataSet::new(images(expected.concat()), &["a"; 5]).unwrap());
 }
+
+#[test]
+fn classes_that_are_spelt_differently_are_matched_or_refused() {
+    let folder = Folder::with(&pair());
+    let write = |[a, b]: [&str; 2]| folder.write("t.csv", format!("x,label\n1,{a}\n2,{a}\n8,{b}\n9,{b}\n"));
+    write(["01", "2.0"]);
+    folder.succeeds("evolve t.csv --class 01 --generations 20 --out n.json");
+    folder.succeeds("explain causes n.json --data t.csv --group label=2.0");
+    write(["1.1", "1.10"]);
+    assert_mentions(&folder.fails("evolve t.csv --out n.json", 1), &["line 4", "1.1 and 1.10"]);
+    write(["no", "yes"]);
+    folder.succeeds("evolve t.csv --generations 20 --out n.json");
+    write(["No", "Yes"]);
+    assert_mentions(&folder.fails("eval n.json --data t.csv", 1), &["differ in case"]);
+}

@@ -118,6 +118,11 @@ fn an_interrupted_search_resumes_to_the_same_files() {
 
         assert_mentions(&folder.fails(&words, 1), &["n.json.checkpoint", "--resume"]);
         assert_mentions(&folder.fails(&format!("{words} --resume --seed 4"), 1), &["seed 0, not 4"]);
+        let other = folder.read("h.jsonl").replacen("\"seed\":0", "\"seed\":5", 1);
+        folder.write("other.jsonl", &other);
+        let astray = format!("{words} --resume").replace("h.jsonl", "other.jsonl");
+        assert_mentions(&folder.fails(&astray, 1), &["other.jsonl", "not the history"]);
+        assert!(folder.read("other.jsonl") == other);
         assert_mentions(&folder.fails(&format!("{words} --resume"), 0), &["Resuming"]);
         assert!(whole == (folder.read("n.json"), folder.read("h.jsonl")) && !folder.path("n.json.checkpoint").exists());
     }

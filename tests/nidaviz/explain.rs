@@ -311,3 +311,27 @@ fn digit_pictures_are_drawn_and_a_long_path_says_what_it_leaves_out() {
     let said = folder.fails("trace loop.json --input in.csv --ticks 2000 --event last-output --timeline t.svg", 0);
     assert_mentions(&said, &["Left out", "500 fires"]);
 }
+
+#[test]
+fn why_not_blames_inhibition_that_follows_the_closest_approach() {
+    let run = crate::support::simulate(&contest(), "tick,neuron\n0,1\n2,0\n2,2\n", Some(20));
+    let found = WhyNot::new(&run, &run.trials[0], run.network.neuron_indices().last().unwrap(), 0..=19).unwrap();
+    assert_eq!((found.closest.unwrap().0.tick, found.reason), (5, Reason::Inhibited(1)));
+}
+
+#[test]
+fn a_study_takes_a_recording_as_it_was_made_and_a_data_set_whole() {
+    let folder = crate::evolution::with_digits();
+    folder.write("7.json", std::fs::read(project_file("networks/digits/7.json")).unwrap());
+    folder.succeeds("run 7.json --sample 7 --out seven.nvrec");
+    folder.succeeds("run 7.json --sample 2 --silence 135 --out two.nvrec");
+    for (source, runs) in [("seven.nvrec", 1), ("7.json", 100), ("7.json --input images", 100)] {
+        folder.succeeds(&format!("explain causes {source} --report r.json"));
+        assert_eq!(folder.report("r.json")["runs"], runs, "{source}");
+    }
+    let accuracies = ["eval 7.json", "eval two.nvrec", "explain rank two.nvrec"].map(|words| {
+        folder.succeeds(&format!("{words} --images images --labels labels --report r.json"));
+        folder.report("r.json")["accuracy"].clone()
+    });
+    assert!(accuracies[0] != accuracies[1] && accuracies[1] == accuracies[2], "{accuracies:?}");
+}

@@ -182,3 +182,16 @@ fn the_regression_surface_flattens_far_from_the_origin() {
     };
     assert!(slope(40.0) < slope(1.0) / 20.0, "{} {}", slope(40.0), slope(1.0));
 }
+
+#[test]
+fn a_history_is_kept_until_its_replacement_is_complete() {
+    let folder = Folder::with(&crate::support::pair());
+    folder.succeeds("train xor --history k.jsonl");
+    let complete = folder.read("k.jsonl");
+    for _ in 0..2 {
+        folder.fails("train xor --history k.jsonl --rate 1e308 --outputs linear", 1);
+        assert!(folder.read("k.jsonl.earlier") == complete);
+    }
+    folder.succeeds("train xor --history k.jsonl --seed 1");
+    assert!(!folder.path("k.jsonl.earlier").exists());
+}

@@ -145,3 +145,19 @@ fn evolution_takes_up_an_implant() {
     assert!(folder.read("h.jsonl").contains("\"implant\"") && history::read(&folder.path("h.jsonl")).is_ok());
     assert_mentions(&folder.fails(&format!("{evolve} --implant net.json"), 1), &["net.json", "28 inputs"]);
 }
+
+#[test]
+fn surgery_touches_only_what_is_named() {
+    let folder = Folder::with(&pair());
+    folder.write("xor.json", std::fs::read(project_file("networks/xor.json")).unwrap());
+    folder.succeeds("surgery cut xor.json --elements 2>3 --out cut.json --report r.json");
+    assert_eq!(folder.report("r.json"), json!({"neurons": 5, "synapses": 7}));
+    folder.succeeds("surgery save xor.json --elements 2>3 --out part.json --report r.json");
+    assert_eq!(folder.report("r.json"), json!({"neurons": 2, "synapses": 1}));
+
+    folder.succeeds("evolve xor --networks 2 --generations 20 --out both.json");
+    assert_mentions(&folder.fails("surgery save both.json --elements 0 --out x.json", 1), &["--member"]);
+    folder.succeeds("surgery save both.json --member 1 --elements 0 --out terminals.json");
+    folder.succeeds("surgery implant terminals.json terminals.json --join 2=2 --out same.json --report r.json");
+    assert_eq!(folder.report("r.json")["neurons"], 3);
+}

@@ -136,21 +136,21 @@ fn run(args: &Args, search: &mut Checkpoint, task: &impl Task, data: Option<&Dat
         );
     }
     search.history_bytes = None;
-    Ok(())
+    Ok(history.map_or(Ok(()), history::Writer::finish)?)
 }
 
 fn open_history(path: &Path, search: &Checkpoint, data: Option<&DataSet>) -> anyhow::Result<history::Writer> {
     let Recipe { name, task, settings, .. } = search.recipe.clone();
-    let task = match (search.history_bytes, &search.state) {
-        (Some(bytes), _) => return Ok(history::Writer::resume(path, bytes)?),
-        (None, State::Network(_)) => task,
-        (None, State::Ensemble(boosting)) => Boosting::member_protocol(&task, boosting.shard.index, 0),
+    let task = match &search.state {
+        State::Network(_) => task,
+        State::Ensemble(boosting) => Boosting::member_protocol(&task, boosting.shard.index, 0),
     };
     let samples = data.map_or_else(Samples::of_cart_pole, Samples::kept_of);
-    Ok(history::Writer::create(
-        path,
-        crate::history::Recipe { name, learner: Learner::Nida { task, settings }, samples },
-    )?)
+    let recipe = crate::history::Recipe { name, learner: Learner::Nida { task, settings }, samples };
+    Ok(match search.history_bytes {
+        Some(bytes) => history::Writer::resume(path, recipe, bytes)?,
+        None => history::Writer::create(path, recipe)?,
+    })
 }
 
 /// `None` once the search is done.

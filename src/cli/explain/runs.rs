@@ -6,11 +6,11 @@ use anyhow::Context;
 use crate::analysis::Survey;
 use crate::cli::data::{DataArgs, ThreadArgs};
 use crate::formats::output::check_outputs;
-use crate::formats::{OpenRequest, nida};
+use crate::formats::{OpenRequest, Opened, nida};
 use crate::network::Network;
 use crate::network::surgery::Part;
 use crate::sim::Run;
-use crate::task::{DataSet, cart_pole};
+use crate::task::DataSet;
 
 /// The arguments that name many runs of a network.
 #[derive(clap::Args)]
@@ -48,17 +48,13 @@ impl RunsArgs {
                 allow_idle: self.input.is_none(),
                 ..Default::default()
             };
-            let run = request.open()?.run;
+            let Opened { run, data: own_data, .. } = request.open()?;
             let is_named = !self.data.files().is_empty();
             let data = match run.network.protocol() {
                 None if is_named => {
                     Err(crate::task::Misfit::no_task()).with_context(|| source.display().to_string())?
                 }
-                Some(protocol)
-                    if is_named
-                        || (self.input.is_none()
-                            && protocol.name.as_deref().is_some_and(|name| name != cart_pole::NAME)) =>
-                {
+                Some(protocol) if is_named => {
                     let alike = opened.iter().find(|other| {
                         other.run.network.protocol().is_some_and(|other| other.reads_data_like(protocol))
                     });
@@ -68,7 +64,7 @@ impl RunsArgs {
                             .map_or_else(|| self.data.read(protocol).map(Arc::new), Ok)?,
                     )
                 }
-                _ => None,
+                _ => own_data,
             };
             opened.push(Runs { run, data });
         }
