@@ -43,7 +43,7 @@ impl Scene {
     pub(super) fn suited_panels(&self) -> Option<Panels> {
         let beside = self.run.fire_count() > 0;
         let [side, centre, chart] = [ARRAY_TAB, ARRAY_VIEW, if beside { "" } else { ARRAY_CHART }].map(str::to_owned);
-        self.translation().map(|_| Panels { side, chart, centre, beside, ticks: None })
+        self.translation().map(|_| Panels { side, chart, centre, beside, ..Panels::default() })
     }
 
     /// Whether the array on show is not the one that the origin opens.

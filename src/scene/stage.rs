@@ -19,6 +19,9 @@ pub struct Panels {
     pub beside: bool,
     /// The first and last tick on the timeline, if not the whole run.
     pub ticks: Option<[f64; 2]>,
+    /// The rows in view in the raster and among the outputs, if not all.
+    pub raster_rows: Option<[f32; 2]>,
+    pub output_rows: Option<[f32; 2]>,
 }
 
 /// Everything on show. Cheap to clone.

@@ -207,6 +207,10 @@ fn a_raster_of_a_million_fires_is_drawn_whole_and_its_rows_zoom() {
     let third = names.center_top() + vec2(0.0, 44.0);
     window.drag(third, third);
     assert!(["2", "3"].contains(&selected(&window).as_str()), "{}", selected(&window));
+    assert!(window.0.state().stage().panels().raster_rows.is_some_and(|[_, last]| last < 20.0));
+    window.send("panels chart=Raster raster_rows=[500,510]");
+    window.drag(third, third);
+    assert!((500..510).contains(&selected(&window).parse::<u32>().unwrap()));
 }
 
 #[test]

@@ -129,7 +129,7 @@ fn a_saved_view_reopens_exactly_even_after_its_folder_moves() {
     let commands = "add_run; trace fire=1@5 direction=both; orbit yaw=33.3 pitch=-71 roll=5; zoom factor=1.7 about=[0.1,0.2,0.3]; \
         rule fade; fade_after 3; ghost_opacity 0.31; only_busy more_than=0; only_recent 9; synapses excitatory; slab axis=y at=0.4; \
         toggle element=0 visible=on neighbours=on; note element=0>1 text=\"a \\\"note\\\"\"; select 1; loop [1, 7.5]; speed 3; \
-        scale 0.7; palette colour-blind; layout reading; panels side=Filter chart=Raster; pause; seek 3.14159";
+        scale 0.7; palette colour-blind; layout reading; panels side=Filter chart=Raster raster_rows=[0.1,1.7]; pause; seek 3.14159";
     let stage = staged(Scene::open(origin).unwrap(), commands);
     save_view(&stage, &folder.path("here/my.nvview")).unwrap();
     std::fs::rename(folder.path("here"), folder.path("there")).unwrap();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Rect, Ui, vec2};
 
-use super::rows::{Order, Pointed, Rows};
+use super::rows::{Order, Pointed, Rows, Zoom};
 use super::{Axis, paint_remark, scrub};
 use crate::app::job::{Derived, Events};
 use crate::app::side::inspect;
@@ -42,8 +42,9 @@ impl Chart for Outputs {
         if has_window {
             area.min.y = lane.bottom();
         }
-        let mut show = |rows: &mut Rows, name, area, order: &Arc<Order>| {
-            let Pointed { response, fire, .. } = rows.show(ui, (name, "Click to see why"), (area, axis), order, desk);
+        let mut show = |rows: &mut Rows, name, area, order: &Arc<Order>, zoom: Option<Zoom>| {
+            let Pointed { response, fire, .. } =
+                rows.show(ui, (name, "Click to see why"), (area, axis), order, zoom, desk);
             match fire {
                 Some(fire) if response.clicked() => {
                     desk.send([Command::Trace(scene.request_for(fire))]);
@@ -60,11 +61,13 @@ impl Chart for Outputs {
             area.min.y = lane.bottom();
             let order =
                 self.selected_order.get(ui.ctx(), &key, |(events, neuron)| Order::new(&events.0, vec![*neuron]));
-            order.into_iter().for_each(|order| show(&mut self.selected_row, "Fires of the selection", lane, order));
+            order
+                .into_iter()
+                .for_each(|order| show(&mut self.selected_row, "Fires of the selection", lane, order, None));
         }
         let outputs = |Events(scene): &Events| Order::new(scene, scene.network().outputs().to_vec());
         if let Some(order) = self.order.get(ui.ctx(), &Events(scene.clone()), outputs) {
-            show(&mut self.rows, "Output fires", area, order);
+            show(&mut self.rows, "Output fires", area, order, Some(|panels| &mut panels.output_rows));
         }
         if let Some(task) = scene.network().protocol().filter(|_| scene.sample().is_some()) {
             let [from, to] = [task.window.start, task.window.end].map(|tick| axis.x(tick.into()));
@@ -116,8 +119,14 @@ impl Chart for Raster {
         let scene = desk.scene;
         let Some(order) = self.order.get(ui.ctx(), &Events(scene.clone()), all_shown) else { return };
         let words = ("Spike raster", "Click to select, double-click to see why");
-        let Pointed { response, neuron, fire } =
-            self.rows.show(ui, words, (area.shrink2(vec2(0.0, 3.0)), axis), order, desk);
+        let Pointed { response, neuron, fire } = self.rows.show(
+            ui,
+            words,
+            (area.shrink2(vec2(0.0, 3.0)), axis),
+            order,
+            Some(|panels| &mut panels.raster_rows),
+            desk,
+        );
         if let Some(fire) = fire.filter(|_| response.double_clicked()) {
             desk.send([Command::Trace(scene.request_for(fire))]);
         } else if response.clicked() {

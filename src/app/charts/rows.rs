@@ -13,7 +13,7 @@ use crate::app::style::tooltip;
 use crate::app::tabs::Desk;
 use crate::figure::colour;
 use crate::network::{NeuronIndex, Tick};
-use crate::scene::{Element, PaletteName, Scene};
+use crate::scene::{Element, PaletteName, Panels, Scene};
 use crate::sim::{Fire, Log};
 
 const REACH: f32 = 5.0;
@@ -58,10 +58,11 @@ struct Sheet {
     pixels_per_point: f32,
 }
 
+/// Where a chart keeps the rows that it has in view.
+pub(super) type Zoom = fn(&mut Panels) -> &mut Option<[f32; 2]>;
+
 #[derive(Default)]
 pub(super) struct Rows {
-    /// The rows in view, if not all.
-    zoomed: Option<Rangef>,
     image: Derived<Sheet, Arc<ColorImage>>,
     texture: Option<(Arc<ColorImage>, TextureHandle)>,
 }
@@ -81,6 +82,7 @@ impl Rows {
         (name, hint): (&str, &str),
         (area, axis): (Rect, Axis),
         order: &Arc<Order>,
+        zoom: Option<Zoom>,
         desk: &mut Desk,
     ) -> Pointed {
         let (scene, painter) = (desk.scene, ui.painter_at(area));
@@ -89,13 +91,14 @@ impl Rows {
             Rect::from_x_y_ranges(area.left() - NAMES_WIDTH..=area.left(), area.y_range()),
             &format!("{name} names"),
         );
+        let all = Rangef::new(0.0, order.neurons.len().max(1) as f32);
         let sheet = Sheet {
             events: Events(scene.clone()),
             order: order.clone(),
             palette: scene.view().palette,
             area,
             axis,
-            rows: self.rows_in_view(ui, &margin, order.neurons.len()),
+            rows: zoom.map_or(all, |zoom| Self::rows_in_view(ui, &margin, all.max, zoom, desk)),
             pixels_per_point: ui.pixels_per_point(),
         };
         let selected =
@@ -142,22 +145,28 @@ impl Rows {
     }
 
     /// The wheel over the names zooms, and a drag scrolls.
-    fn rows_in_view(&mut self, ui: &Ui, margin: &Response, count: usize) -> Rangef {
-        let (all, height) = (count.max(1) as f32, margin.rect.height());
-        let rows = self.zoomed.unwrap_or(Rangef::new(0.0, all));
+    fn rows_in_view(ui: &Ui, margin: &Response, all: f32, zoom: Zoom, desk: &mut Desk) -> Rangef {
+        let (before, height) = (*zoom(&mut desk.stage.panels().clone()), margin.rect.height());
+        let stated =
+            before.map(|[first, last]| Rangef::new(first, last)).filter(|rows| (1.0..all).contains(&rows.span()));
+        let rows = stated.unwrap_or(Rangef::new(0.0, all));
         let (mut first, mut span) = (rows.min - margin.drag_delta().y / height * rows.span(), rows.span());
         if let Some(pointer) = margin.hover_pos() {
             let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.004).exp());
-            let zoomed = (span / factor).max(height / 16.0).min(all);
+            let zoomed = (span / factor).max(height / 16.0).max(1.0).min(all);
             first += (span - zoomed) * (pointer.y - margin.rect.top()) / height;
             span = zoomed;
         }
         if height / all < NAME_HEIGHT {
             margin.clone().on_hover_text_at_pointer("Wheel to zoom the rows, drag to scroll");
         }
-        span = span.min(all);
+        let is_moved = (first, span) != (rows.min, rows.span());
         first = first.clamp(0.0, all - span);
-        self.zoomed = (span < all).then_some(Rangef::new(first, first + span));
+        let now = (span < all).then_some([first, first + span]);
+        // Only the user's hand sends a command, so that rounding never keeps an idle window awake.
+        if is_moved && now != before {
+            desk.set_panels(|panels| *zoom(panels) = now);
+        }
         Rangef::new(first, first + span)
     }
 
