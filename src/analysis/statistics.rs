@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use super::survey::find_class;
 use super::{Group, Refusal, Survey};
 use crate::network::surgery::Part;
 use crate::network::{Element, Network, SynapseIndex, Tick};
 use crate::sim::Trial;
-use crate::task::class_name;
 
 const MAX_COUNTS: usize = 50_000_000;
 /// A substructure must be this many times as active for a class as for the others to say anything about it.
@@ -91,11 +91,7 @@ impl Statistics {
 
     /// The most active synapses of one class or of all, as a share of the network's, with their neurons.
     pub fn hotspot(&self, network: &Network, class: Option<&str>, share: f64) -> Result<Hotspot, Refusal> {
-        let unknown =
-            |name| Refusal(format!("no sample has the label {name:?}; the labels are {}", self.classes.join(", ")));
-        let own = class
-            .map(|name| self.classes.iter().position(|other| *other == class_name(name)).ok_or_else(|| unknown(name)))
-            .transpose()?;
+        let own = class.map(|name| find_class(&self.classes, name)).transpose()?;
         let activity = |inside: bool, synapse| {
             self.mean(Element::Synapse(synapse), |at| own.is_none_or(|own| (at == own) == inside), None)
         };

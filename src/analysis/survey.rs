@@ -119,13 +119,6 @@ impl<'a> Survey<'a> {
         }
     }
 
-    pub(super) fn find_class(&self, name: &str) -> Result<usize, Refusal> {
-        self.classes().iter().position(|class| *class == class_name(name)).ok_or_else(|| match self.classes() {
-            [] => Refusal::new("these runs have no labels"),
-            all => Refusal(format!("no sample has the label {name:?}; the labels are {}", all.join(", "))),
-        })
-    }
-
     /// Adds up the runs of a group on all threads. `add` hears each run's number.
     pub fn sum<T: Send>(
         &self,
@@ -137,7 +130,7 @@ impl<'a> Survey<'a> {
         let class = group
             .label
             .as_ref()
-            .map(|(name, wanted)| self.find_class(name).map(|class| (class, *wanted)))
+            .map(|(name, wanted)| find_class(self.classes(), name).map(|class| (class, *wanted)))
             .transpose()?;
         if group.is_right.is_some() && self.classes().is_empty()
             || group.is_answered.is_some() && self.network.protocol().is_none()
@@ -156,6 +149,14 @@ impl<'a> Survey<'a> {
         });
         parts.try_reduce(&zero, |a, b| Ok(join(a, b)))
     }
+}
+
+pub(super) fn find_class(classes: &[String], name: &str) -> Result<usize, Refusal> {
+    let wanted = class_name(name);
+    classes.iter().position(|class| *class == wanted).ok_or_else(|| match classes {
+        [] => Refusal::new("these runs have no labels"),
+        all => Refusal(format!("no sample has the label {name:?}; the labels are {}", all.join(", "))),
+    })
 }
 
 impl Group {

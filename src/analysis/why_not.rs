@@ -88,8 +88,11 @@ impl WhyNot {
             _ => {
                 let mut decisive = least_decisive(&graph, neuron, &deciding, &inhibitors)?;
                 if decisive.is_none() {
-                    inhibitors = inhibitors_in(deciding.start..=deciding.end - 1);
-                    decisive = least_decisive(&graph, neuron, &deciding, &inhibitors)?;
+                    let all = inhibitors_in(deciding.start..=deciding.end - 1);
+                    if all.len() > inhibitors.len() {
+                        decisive = least_decisive(&graph, neuron, &deciding, &all)?;
+                        inhibitors = all;
+                    }
                 }
                 decisive.map_or(Reason::TooLittleExcitation, Reason::Inhibited)
             }

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use rayon::prelude::*;
 use serde::de::IgnoredAny;
@@ -11,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json::{Format, parse_with_place};
 use super::output::cannot_write;
-use super::source::{read_bytes, start_of};
+use super::source::{Stamp, read_bytes, stamp, start_of};
 use super::{FileError, Problem};
 use crate::history::{History, Learner, Recipe, Record};
 use crate::learn::Samples;
@@ -34,7 +33,7 @@ struct Header {
 pub struct Reader {
     path: PathBuf,
     history: History,
-    stamp: Option<(u64, SystemTime)>,
+    stamp: Stamp,
     /// The whole lines that have been read: their number, their length, and their end.
     lines: usize,
     bytes: u64,
@@ -60,10 +59,6 @@ pub fn is_history(path: &Path) -> bool {
 /// A last line that a crash cut short is left out.
 pub fn read(path: &Path) -> Result<History, FileError> {
     Reader::open(path).map(|reader| reader.history)
-}
-
-fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
-    path.metadata().and_then(|found| Ok((found.len(), found.modified()?))).ok()
 }
 
 fn whole_lines(text: &str) -> &str {

@@ -29,4 +29,4 @@ mod tennlab;
 pub use error::{FileError, Problem};
 pub use open::{OpenRequest, Opened, caveat};
 pub use open_array::{ArrayInput, recorded_run};
-pub use source::{Source, parse_stimulus, read_stimulus, read_text, start_of};
+pub use source::{Source, Stamp, parse_stimulus, read_stimulus, read_text, stamp, start_of};

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -77,6 +78,13 @@ impl Source {
             Self::Ensemble(ensemble) => &ensemble.members()[0].network,
         }
     }
+}
+
+/// What tells that an ordinary file has changed.
+pub type Stamp = Option<(SystemTime, u64)>;
+
+pub fn stamp(path: &Path) -> Stamp {
+    path.metadata().ok().filter(|found| found.is_file()).and_then(|found| Some((found.modified().ok()?, found.len())))
 }
 
 pub(super) fn default_name(path: &Path) -> Cow<'_, str> {

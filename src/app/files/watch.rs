@@ -1,18 +1,17 @@
 //! Notices when the files of the runs on show change.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use egui::Context;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::formats::output::folder_of;
+use crate::formats::{Stamp, stamp};
 use crate::scene::Stage;
 
 /// A file is read only once it has stayed the same for this long, since it may be half written.
 const SETTLING: Duration = Duration::from_millis(250);
-
-type Stamp = Option<(SystemTime, u64)>;
 
 struct Watched {
     path: PathBuf,
@@ -27,10 +26,6 @@ pub(super) struct Watch {
     files: Vec<Watched>,
     /// Only wakes the window, so that an idle one need not poll.
     watcher: Option<RecommendedWatcher>,
-}
-
-fn stamp(path: &Path) -> Stamp {
-    path.metadata().ok().filter(|found| found.is_file()).and_then(|found| Some((found.modified().ok()?, found.len())))
 }
 
 impl Watch {

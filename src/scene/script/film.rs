@@ -70,10 +70,6 @@ impl Film {
         Ok(stage)
     }
 
-    pub fn key_seconds(&self) -> impl Iterator<Item = f64> {
-        self.keys.iter().map(|key| key.0)
-    }
-
     /// A monotone cubic through the keyframes: it eases out of the first and into the last, passes the others
     /// without a jolt, and never overshoots.
     pub fn pose_at(&self, second: f64) -> Option<Pose> {
